@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from autograder.cores import usable_cores
 from autograder.portable.errors import GraderFault, UserError
 from autograder.portable.text import printable
 
@@ -90,7 +91,7 @@ def _parser() -> ArgumentParser:
     about = "Release, grade and audit auto-graded assignments. Run it in a course folder."
     parser = _Parser(prog="rlgrade", description=about)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = len(usable_cores())
 
     def command(run: Callable[..., None]) -> Callable[..., object]:
         """Gives the function that adds its arguments."""
@@ -146,6 +147,7 @@ def main() -> None:
     try:
         arguments = vars(_parser().parse_args(sys.argv[1:] or ["--help"]))
         arguments.pop("run")(**arguments)
+        gc.freeze()  # Or Python would search every module for garbage on its way out.
         return
     except KeyboardInterrupt:
         sys.exit(130)

@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 # Each may import only from itself and from those before it.
 PARTS = ["portable", "authoring", "course", "intake", "student", "sandbox", "grades", "reports"]
-PARTS += ["batch", "audit", "handout", "gradescope", "scaffold", "cli", "__main__"]
+PARTS += ["cores", "batch", "audit", "handout", "gradescope", "scaffold", "cli", "__main__"]
 FOLDERS = ["rlkit", "autograder", "solutions", "assignments"]
 
 

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from multiprocessing.queues import SimpleQueue
 from typing import TypeVar
 
+from autograder.cores import take_turns, usable_cores
 from autograder.portable.errors import GraderFault, UserError
 from autograder.portable.judge.verdict import grade
 from autograder.portable.key import Key
@@ -49,16 +50,17 @@ def judge_all(
     tasks = iter(tasks)
     first = list(islice(tasks, jobs))
     if len(first) <= 1:
+        take_turns()
         with Launcher(key.environment, trusted=trusted) as launch:
             for ticket, sources in chain(first, tasks):
                 yield ticket, judge_one(key, launch, sources)
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
-    own_cores: SimpleQueue[list[int]] = context.SimpleQueue()
+    cores = usable_cores()
+    seats: SimpleQueue[int | None] = context.SimpleQueue()
     for number in range(len(first)):  # With cores to spare, the system chooses better.
-        own_cores.put([cores[number]] if len(cores) == len(first) else [])
-    with ProcessPoolExecutor(len(first), context, _start_judge, (key, trusted, own_cores)) as pool:
+        seats.put(cores[number] if len(cores) == len(first) else None)
+    with ProcessPoolExecutor(len(first), context, _start_judge, (key, trusted, seats)) as pool:
         try:
             yield from as_finished(
                 lambda sources: pool.submit(_judge, sources), chain(first, tasks), lambda: jobs
@@ -95,11 +97,9 @@ def as_finished(
 _here: tuple[Key, Launcher]
 
 
-def _start_judge(key: Key, trusted: bool, own_cores: "SimpleQueue[list[int]]") -> None:
+def _start_judge(key: Key, trusted: bool, seats: "SimpleQueue[int | None]") -> None:
     global _here
-    # A judge and its worker take turns, which is quickest when neither has to wake another core.
-    if own := own_cores.get():
-        os.sched_setaffinity(0, own)
+    take_turns(seats.get())
     _here = key, Launcher(key.environment, trusted=trusted)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import io
 import pickle
+import pickletools
 from collections.abc import Iterable
 from copy import deepcopy
 from types import FunctionType
@@ -71,7 +72,7 @@ class Packer:
         file = io.BytesIO()
         pickler = type("Pickler", (pickle.Pickler,), self._hooks())(file, protocol=5)
         pickler.dump(inputs)
-        return file.getvalue()
+        return pickletools.optimize(file.getvalue())  # Quicker for every worker to load.
 
     def _hooks(self) -> dict[str, Any]:
         return {"persistent_id": self._placeholder, "reducer_override": self._reduce}

@@ -53,12 +53,14 @@ class Submit(Struct, tag=True):
 
 
 class Run(Struct, tag=True):
+    """One exercise. Each check gets a reply of its own, so that a crash loses no earlier one."""
+
     exercise: str
     function: str | None  # A composite's toolkit function, as "module:name".
     chosen: dict[str, str]  # For each exercise, the file whose answer counts.
     returns: Returns
-    calls: Calls
-    seconds: float | None  # Starts a new allowance of CPU time. None goes on with the last.
+    checks: list[Calls]
+    seconds: float  # Of CPU time, for all the checks together.
 
 
 class Ready(Struct, tag=True):

@@ -27,9 +27,11 @@ class SandboxedWorker:
         self._replies, their_replies = os.pipe()
         self._dump, their_dump = os.pipe2(os.O_NONBLOCK)
         os.set_blocking(self._requests, False)
+        os.set_blocking(self._replies, False)
         theirs = [their_requests, their_replies, their_dump]
         self._status: int | None = None
         self._unread = bytearray()
+        self._overdue = False
         try:
             self._pid = self._ask_server(theirs)
         except GraderFault:
@@ -41,21 +43,28 @@ class SandboxedWorker:
         self._allow(_STARTING_SECONDS)
 
     def send(self, request: Request) -> None:
-        if request.seconds is not None:
-            self._allow(request.seconds)
+        self._allow(request.seconds)
         unsent = memoryview(framed(msgpack.encode(request)))
         while unsent:
             try:
                 unsent = unsent[os.write(self._requests, unsent) :]
             except BlockingIOError:
-                self._wait(self._requests, select.POLLOUT)
+                if not self._is_ready_in_time(self._requests, select.POLLOUT):
+                    raise self._out_of_time() from None
             except BrokenPipeError:
                 return  # The worker has died, and reading will say why.
 
     def read(self, size: int, /) -> bytes:
         while len(self._unread) < size:
-            self._wait(self._replies, select.POLLIN)
-            if not (more := os.read(self._replies, _PIPE_BYTES)):
+            if self._overdue:
+                raise self._out_of_time()
+            # Even then the pipe is read once more: it may hold checks that were finished in time.
+            self._overdue = not self._is_ready_in_time(self._replies, select.POLLIN)
+            try:
+                more = os.read(self._replies, _PIPE_BYTES)
+            except BlockingIOError:
+                continue
+            if not more:
                 raise death(self._end(), self._read_dump())
             self._unread += more
         data = bytes(self._unread[:size])
@@ -88,18 +97,18 @@ class SandboxedWorker:
     def _allow(self, seconds: float) -> None:
         self._cpu_deadline = self._cpu_time() + seconds
         self._sleep_left = seconds + 1
+        self._overdue = False
         self._next_reading = time.monotonic() + _TICK
 
-    def _wait(self, pipe: int, event: int) -> None:
+    def _is_ready_in_time(self, pipe: int, event: int) -> bool:
         poll = select.poll()
         poll.register(pipe, event)
         while True:
             ready = poll.poll(1000 * max(self._next_reading - time.monotonic(), 0))
             if self._is_over_time(bool(ready)):
-                dump = b"" if pipe == self._dump else self._ask_where()
-                raise Stopped("ran out of time", timeout=True, dump=dump)
+                return False
             if ready:
-                return
+                return True
 
     def _is_over_time(self, ready: bool) -> bool:
         """Counts time on a CPU and time asleep, but never time spent waiting for a busy machine."""
@@ -118,19 +127,19 @@ class SandboxedWorker:
             return time.clock_gettime(~self._pid << 3 | 2)  # As clock_getcpuclockid(3) gives it.
         return 0.0
 
-    def _ask_where(self) -> bytes:
+    def _out_of_time(self) -> Stopped:
         """Have the worker dump its stack. It can ignore this, but only until it is killed."""
         self._read_dump()
         dump = b""
-        with suppress(OSError, Stopped):
+        with suppress(OSError):
             os.kill(self._pid, SIGUSR1)
             self._allow(0.1)
             while not dump.endswith((b" in <module>\n", b"  ...\n")):
-                self._wait(self._dump, select.POLLIN)
-                if not (more := self._read_dump()) or len(dump) > _PIPE_BYTES:
+                in_time = self._is_ready_in_time(self._dump, select.POLLIN)
+                if not (in_time and (more := self._read_dump())) or len(dump) > _PIPE_BYTES:
                     break
                 dump += more
-        return dump
+        return Stopped("ran out of time", timeout=True, dump=dump)
 
     def _read_dump(self) -> bytes:
         with suppress(BlockingIOError):

@@ -34,6 +34,7 @@ class Lockdown:
         import pyseccomp
 
         rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
         for call in _ALLOWED_CALLS:
             rules.add_rule(pyseccomp.ALLOW, call)
         with open(os.memfd_create("filter"), "w+b") as file:
@@ -45,16 +46,20 @@ class Lockdown:
         self._prctl = ctypes.CDLL(None, use_errno=True).prctl
         self._prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 
-    def apply(self) -> None:
+    def restrict(self) -> None:
+        """For the fork server, whose workers inherit it."""
         limit_memory(self._memory_mb)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if os.geteuid() == 0:
             _leave_root()
         self._set(_PR_SET_DUMPABLE, 0)
+        self._set(_PR_SET_NO_NEW_PRIVS, 1)
+
+    def seal(self) -> None:
+        """For each worker."""
         self._set(_PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != self._server:
             raise OSError("the fork server died before its worker could follow it")
-        self._set(_PR_SET_NO_NEW_PRIVS, 1)
         self._set(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self._program))
 
     def _set(self, option: int, value: int, detail: int = 0) -> None:
@@ -71,7 +76,8 @@ class Lockdown:
         ]
         if (child := os.fork()) == 0:
             try:
-                self.apply()
+                self.restrict()
+                self.seal()
                 os._exit(0 if all(map(_is_refused, attempts)) else 1)
             finally:
                 os._exit(1)

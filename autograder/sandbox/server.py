@@ -12,7 +12,8 @@ import signal
 import socket
 import sys
 import traceback
-from typing import NoReturn
+from collections.abc import Iterable
+from typing import BinaryIO
 
 from msgspec import msgpack
 
@@ -23,6 +24,7 @@ from autograder.portable.worker.serve import Server
 
 from .launcher import NO_MODULE, NO_SANDBOX, READY
 from .lockdown import Lockdown
+from .warm_up import warm_up
 
 
 def main() -> None:
@@ -45,20 +47,41 @@ def main() -> None:
     os.environ.clear()
     close_imports()
     server = Server(Handout(environment))
-    server.rehearse()
-    gc.freeze()  # Or each child would copy every page that the collector visits.
-    # Collecting as often as Python does by default would go over each check's inputs many times.
-    gc.set_threshold(50_000)
-    # os.fork() runs hooks that mend other threads' locks. There are no other threads here, and the
-    # hooks would copy 200 pages into every worker.
+    warm_up(server, environment)
+    with open(os.devnull, "rb") as requests, open(os.devnull, "wb") as replies:
+        lockdown.restrict()
+        _fork_workers(control, server, lockdown, requests, replies)
+
+
+def _fork_workers(
+    control: socket.socket,
+    server: Server,
+    lockdown: Lockdown,
+    requests: BinaryIO,
+    replies: BinaryIO,
+) -> None:
+    """All that can be is done here, once: each page that a worker writes to has to be copied."""
+    faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
+    gc.freeze()
+    # os.fork() runs hooks that mend other threads' locks, and there are no other threads here.
     fork = ctypes.PyDLL(None).fork
+    # What C code or os.write() prints goes to the dump, where it cannot garble a reply.
+    descriptors = [requests.fileno()], [replies.fileno()], [0, 1, 2]
+    # X
     control.send(READY)
 
     while pipes := socket.recv_fds(control, 1, 3)[1]:
         if (worker := fork()) < 0:
             return
         if worker == 0:
-            _work(server, lockdown, *pipes)
+            try:
+                _move(pipes, descriptors)
+                lockdown.seal()
+                server.serve(requests, replies)
+            except BaseException:
+                os.write(2, traceback.format_exc().encode(errors="replace"))
+            finally:
+                os._exit(1)
         for pipe in pipes:
             os.close(pipe)
         try:
@@ -69,17 +92,8 @@ def main() -> None:
         control.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1]))
 
 
-def _work(server: Server, lockdown: Lockdown, requests: int, replies: int, dump: int) -> NoReturn:
-    try:
-        # What C code or os.write() prints goes to the dump, where it cannot garble a reply.
-        for standard in (0, 1, 2):
-            os.dup2(dump, standard)
-        os.close(dump)
-        with open(requests, "rb") as incoming, open(replies, "wb") as outgoing:
-            faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
-            lockdown.apply()
-            server.serve(incoming, outgoing)
-    except BaseException:
-        os.write(2, traceback.format_exc().encode(errors="replace"))
-    finally:
-        os._exit(1)
+def _move(pipes: list[int], descriptors: Iterable[list[int]]) -> None:
+    for pipe, places in zip(pipes, descriptors, strict=True):
+        for place in places:
+            os.dup2(pipe, place)
+        os.close(pipe)

@@ -85,7 +85,7 @@ def in_worker(expressions, *, trusted):
         worker = launch()
         try:
             worker.send(Submit([SourceFile("sweep.py", [_source(expressions)])], ["probe"], 60))
-            worker.send(Run("probe", None, {"probe": "sweep.py"}, "value", calls, 60))
+            worker.send(Run("probe", None, {"probe": "sweep.py"}, "value", [calls], 60))
             while not isinstance(reply := decode(read_frame(worker), type=Reply), Seen):
                 pass
         finally:

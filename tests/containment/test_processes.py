@@ -15,6 +15,7 @@ import pytest
 from autograder.batch.judges import judge_one
 from autograder.portable.errors import GraderFault
 from autograder.portable.source import SourceFile
+from autograder.sandbox.handle import SandboxedWorker
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.lockdown import _ALLOWED_CALLS
 from tests.containment.misbehaviour import source
@@ -188,3 +189,17 @@ def test_a_judge_that_is_held_up_does_not_charge_the_worker(small_key, launch, m
     real = os.read
     monkeypatch.setattr(os, "read", lambda fd, _: (time.sleep(0.06), real(fd, 64))[1])
     assert [each.score for each in judged(small_key, launch, SCALE + DOUBLE)] == [4, 2, 0]
+
+
+@pytest.mark.parametrize("delay", [0, 0.6])
+def test_a_check_that_ends_in_time_counts_however_late_the_judge_looks(
+    small_key, launch, monkeypatch, delay
+):
+    send = SandboxedWorker.send
+    monkeypatch.setattr(SandboxedWorker, "send", lambda *given: (send(*given), time.sleep(delay)))
+    hangs_in_the_second_check = (
+        "CALLS = []\ndef scale(values, factor):\n    CALLS.append(1)\n"
+        "    while len(CALLS) > 20: pass\n    return values * factor\n"
+    )
+    result = judged(small_key, launch, hangs_in_the_second_check)[0]
+    assert (result.status, result.score) == ("timeout", 2)

@@ -42,7 +42,7 @@ class Liar:
             answers = {name: [Answer("a.py", ("a.py", 1), "")] for name in request.names}
             self._unread = io.BytesIO(framed(encode(Survey(answers, {}, []))))
         else:
-            self._unread = io.BytesIO(self._reply)
+            self._unread = io.BytesIO(self._reply * len(request.checks))
 
     def read(self, size):
         if len(data := self._unread.read(size)) < size:

@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.portable.errors import UserError
+from autograder.portable.loader.parsing import parse_cell
+from autograder.portable.loader.script import Script
 from autograder.portable.loader.submission import Handout, Submission
-from autograder.portable.source import read_source
+from autograder.portable.source import SourceFile, read_source
 
 NAME = "td0_update"
 HEAD = "def td0_update(V, step, alpha, gamma):\n"
@@ -280,3 +282,26 @@ def test_no_broken_function_costs_the_next_one(judge, pieces):
     junk = "".join(pieces).replace('""', "").replace("''", "")
     source = f"def sarsa_update(Q):\n    x = {junk}\n\n\n{RIGHT}"
     assert judge(source.encode(), [NAME])[NAME].status == "passed"
+
+
+BINDINGS = [
+    *("x = 1", "x += f(1)", "x: int = 1", "a = x = f(b, c=1)", "(a, x) = f(1)", "[a, *x] = f(b)"),
+    *("a[f(1)], x = 1, 2", "f(a).b = x = 1", "(a,\n x) = 1, 2", "f(a); x = g(b)", "f(x := 1)"),
+    *("if f(a): x = 1", "for(a, x) in f(b): pass", "with f(a) as x: pass", "def x (a): pass"),
+    *("class x(a): pass", "import a, x", "from a import b as x", "a = 'f('; x = ')'"),
+    *('a = "f("; x = ")"', "# f(\nx = 1\n# )", "try: x = f(1)\nexcept a: pass"),
+]
+USES = ["f(x, size=1)", 'f(g(x), title="A x")', "f(\n    a, x, size=[1]\n)", "xs = x", "a = f(x)"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(BINDINGS + USES), min_size=1, max_size=3), st.sampled_from("xα"))
+def test_skipping_cells_loses_no_binding(lines, name):
+    text = "\n".join(lines).replace("except", "E").replace("x", name).replace("E", "except")
+    found = Script(SourceFile("a", [text]), lambda _: False).binders(name)
+    assert len(found) == sum(name in each.binds for each in parse_cell(text, "a", 0))
+
+
+def test_cells_that_only_use_a_name_are_not_parsed():
+    script = Script(SourceFile("a", USES, notebook=True), lambda _: False)
+    assert (script.binders("x"), script.parsed) == ([], {})

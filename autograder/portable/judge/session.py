@@ -1,6 +1,6 @@
 """A conversation with workers about one submission. A worker that dies is replaced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -55,6 +55,16 @@ class Attempt:
     stop: Stopped | None = None
     printed: str = ""
 
+    def add(self, check: CheckKey, seen: Seen) -> None:
+        if seen.observations == check.expected:
+            verdicts = [True] * len(check.expected)
+        else:
+            seen.observations = _within_reason(check.expected, seen.observations, check.calls)
+            pairs = zip(check.expected, seen.observations)
+            verdicts = [passes(*pair, self.exercise.tolerance) for pair in pairs]
+        self.seen.append(seen)
+        self.verdicts.append(verdicts + [False] * (len(check.expected) - len(verdicts)))
+
     @property
     def passed(self) -> list[bool]:
         ran = [all(verdicts) for verdicts in self.verdicts]
@@ -107,17 +117,10 @@ class Session:
     def attempt(self, exercise: ExerciseKey, checks: list[CheckKey]) -> Attempt:
         attempt = Attempt(exercise, checks)
         self._printed = ""
-        seconds: float | None = exercise.seconds
+        replies = self._run(exercise, [check.calls for check in checks if not check.waived])
         try:
             for check in checks:
-                seen = Seen([])
-                if not check.waived:
-                    seen, seconds = self._run(exercise, check.calls, seconds), None
-                seen.observations = _within_reason(check.expected, seen.observations, check.calls)
-                pairs = zip(check.expected, seen.observations)
-                verdicts = [passes(*pair, exercise.tolerance) for pair in pairs]
-                attempt.seen.append(seen)
-                attempt.verdicts.append(verdicts + [False] * (len(check.expected) - len(verdicts)))
+                attempt.add(check, Seen([]) if check.waived else next(replies))
         except Stopped as stop:
             attempt.stop = stop
             self.end_worker()
@@ -133,24 +136,25 @@ class Session:
             return failure
         calls = replace(check.calls, kind="trace", stops=[failure.call + 1])
         try:
-            observations = self._run(exercise, calls, exercise.seconds).observations
+            observations = next(self._run(exercise, [calls])).observations
         except Stopped:
             self.end_worker()
             return failure
-        moments = check.moments()
+        moments = check.moments()[: failure.call + 1]
         observations = _within_reason([each.expected for each in moments], observations, calls)
         for call, (moment, observation) in enumerate(zip(moments, observations)):
             if not passes(moment.expected, observation, exercise.tolerance):
                 return Failure(check, call, observation)
         return failure
 
-    def _run(self, exercise: ExerciseKey, calls: Calls, seconds: float | None) -> Seen:
+    def _run(self, exercise: ExerciseKey, checks: list[Calls]) -> Iterator[Seen]:
         if self._worker is None:
             self.survey()
         assert self._worker
-        name, returns = exercise.name, exercise.returns
-        self._worker.send(Run(name, exercise.function, self.chosen, returns, calls, seconds))
-        return self._receive(Seen)
+        name, returns, seconds = exercise.name, exercise.returns, exercise.seconds
+        self._worker.send(Run(name, exercise.function, self.chosen, returns, checks, seconds))
+        for _ in checks:
+            yield self._receive(Seen)
 
     def _receive(self, expected: type[_Expected]) -> _Expected:
         assert self._worker

@@ -1,10 +1,8 @@
 """The globals of one file, filled only as far as they are asked for."""
 
-import ast
 import builtins
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain
 from numbers import Number
 from types import CodeType, ModuleType
 from typing import Any
@@ -117,13 +115,12 @@ class Namespace:
         if name in self.globals:
             return
         value = MISSING
-        for statement in chain(*map(self._script.mentioning, ("import *", "%run"))):
-            if isinstance(node := statement.node, ast.ImportFrom):
-                importer = self.globals["__builtins__"]["__import__"]
-                with suppress(ImportError, AttributeError):
-                    module = importer(node.module or "", None, None, [name], node.level)
-                    if name in getattr(module, "__all__", [name]):
-                        value = getattr(module, name)
+        for node in self._script.star_imports:
+            importer = self.globals["__builtins__"]["__import__"]
+            with suppress(ImportError, AttributeError):
+                module = importer(node.module or "", None, None, [name], node.level)
+                if name in getattr(module, "__all__", [name]):
+                    value = getattr(module, name)
         if value is MISSING and not hasattr(builtins, name):
             value = self._elsewhere(name)
         if value is not MISSING:

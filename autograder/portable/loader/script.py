@@ -4,17 +4,21 @@ import ast
 import builtins
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import chain
 
 from ..source import SourceFile
 from .parsing import parse_cell
 from .statement import Statement, searchable
 
 _INTERACTIVE = {"input", "exit", "quit", "get_ipython", "plt"}
-# The parts of a line that may hold a name being bound.
-_TARGETS = re.compile(
-    r"\b(?:(?:def|class|as)\s+\w+|(?:import|case|type)\b.*|for\b.*?(?:\bin\b|$))"
-    r"|\b\w+\s*:=|(?:^|[:;])[^=]*=(?:[^=(]*=)*"
+# The parts of a line that may hold a name being bound: after a keyword, or before a sign.
+_DECLARED = re.compile(
+    r"\b(?:(?:def|class|as)\s+\w+|(?:import|case|type)\b.*|for\b.*?(?:\bin\b|$)|\w+\s*:=)"
 )
+_ASSIGNED = re.compile(r"(?:^|[:;])[^=]*=(?:[^=(]*=)*")
+_PLAIN_ARGUMENTS = re.compile(r"""(?<=\w)\((?:[^()'"#:;]|"[^()"\n;=]*")*\)""")
+_WORD = re.compile(r"\w+")
 _SPANS_LINES = ("import (", "\\\n", "run_cell_magic")
 
 
@@ -36,6 +40,11 @@ class Script:
                     for order, statement in enumerate(self.parsed[cell]):
                         statement.order = order
                 yield from (each for each in self.parsed[cell] if word in each.text)
+
+    @cached_property
+    def star_imports(self) -> list[ast.ImportFrom]:
+        found = chain(self.mentioning("import *"), self.mentioning("%run"))
+        return [each.node for each in found if isinstance(each.node, ast.ImportFrom)]
 
     def position(self, statement: Statement) -> tuple[int, int]:
         return statement.cell, statement.order
@@ -123,10 +132,23 @@ class Script:
 
 def _may_bind(text: str, name: str) -> bool:
     """A cheap look that spares parsing the many cells that only use a name."""
-    if f"def {name}" in text or any(sign in text for sign in _SPANS_LINES):
+    if f"def {name}(" in text or not name.isascii() or any(sign in text for sign in _SPANS_LINES):
         return True
-    lines = (line for line in text.split("\n") if name in line)
-    return any(len(line) > 200 or name in " ".join(_TARGETS.findall(line)) for line in lines)
+    if _is_in(_DECLARED, text, name):
+        return True
+    for _ in range(3):  # In `run(name, size=1)`, the sign assigns nothing.
+        if not _is_in(_ASSIGNED, text, name):
+            return False
+        text = _PLAIN_ARGUMENTS.sub(" ", text)
+    return True
+
+
+def _is_in(part: re.Pattern[str], text: str, name: str) -> bool:
+    return any(
+        len(line) > 200 or name in _WORD.findall(" ".join(part.findall(line)))
+        for line in text.split("\n")
+        if name in line
+    )
 
 
 def _imports_as_is(statement: Statement, name: str) -> bool:

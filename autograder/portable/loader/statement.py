@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import dis
+import re
 import sys
 import unicodedata
 from collections.abc import Iterator
@@ -16,6 +17,9 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.
 _CONTAINERS = (ast.Call, ast.List, ast.Dict, ast.Set, ast.Name, ast.comprehension)
 # The instructions that read a global, and how many low bits of their argument are not its index.
 _NAME_SHIFTS = {dis.opmap["LOAD_NAME"]: 0, dis.opmap["LOAD_GLOBAL"]: sys.version_info >= (3, 11)}
+_READ = re.compile(
+    b"%b*[%b]" % (re.escape(bytes([dis.EXTENDED_ARG])), re.escape(bytes(_NAME_SHIFTS)))
+)
 
 
 def searchable(text: str) -> str:
@@ -111,7 +115,7 @@ class Statement:
             return False
         return any(isinstance(node, _CONTAINERS) for node in ast.walk(value))
 
-    @property
+    @cached_property
     def is_untouched(self) -> bool:
         """Whether it is a function with no more than a docstring and a placeholder."""
         return isinstance(self.node, ast.FunctionDef) and all(map(_is_filler, self.node.body))
@@ -172,13 +176,11 @@ def _changes(nodes: list[ast.AST], name: str, by_calls: bool) -> bool:
 
 
 def _globals_read(code: CodeType) -> Iterator[str]:
-    """As dis.get_instructions would tell, in a tenth of the time. co_names has attributes too."""
-    extension = 0
-    for operation, argument in zip(code.co_code[::2], code.co_code[1::2]):
-        argument |= extension
-        extension = argument << 8 if operation == dis.EXTENDED_ARG else 0
-        if operation in _NAME_SHIFTS:
-            yield code.co_names[argument >> _NAME_SHIFTS[operation]]
+    """As dis.get_instructions would tell, only far sooner. co_names has attributes too."""
+    operations, arguments = code.co_code[::2], code.co_code[1::2]
+    for read in _READ.finditer(operations):
+        argument = int.from_bytes(arguments[read.start() : read.end()], "big")
+        yield code.co_names[argument >> _NAME_SHIFTS[read[0][-1]]]
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _globals_read(constant)

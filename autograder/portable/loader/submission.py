@@ -1,9 +1,9 @@
 """All of a student's files: which of them answer each stub."""
 
-import hashlib
 import re
-from pathlib import PurePosixPath
+from posixpath import basename, splitext
 
+from ..files import digest
 from ..protocol import Answer, Environment, Survey
 from ..source import SourceFile
 from .script import Script
@@ -60,11 +60,8 @@ class Submission:
             survey.answers[name] = []
             for script in scripts:
                 last = script.answers(name)[-1]
-                form = last.form if len(scripts) > 1 else ""
-                digest = hashlib.sha256(form.encode(errors="replace")).hexdigest()
-                survey.answers[name].append(
-                    Answer(script.file.name, (last.place, last.line), digest)
-                )
+                form = digest([last.form.encode(errors="replace")]) if len(scripts) > 1 else ""
+                survey.answers[name].append(Answer(script.file.name, (last.place, last.line), form))
             for script in () if scripts else self.scripts.values():
                 for stub in script.binders(name):
                     if stub.is_untouched and (
@@ -83,4 +80,4 @@ class Submission:
 
 
 def _rank(file: SourceFile, assignment: str) -> tuple[bool, bool, str]:
-    return PurePosixPath(file.name).stem != assignment, file.notebook, file.name
+    return splitext(basename(file.name))[0] != assignment, file.notebook, file.name

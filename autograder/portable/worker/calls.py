@@ -19,6 +19,7 @@ from ..values import MAX_VALUE_BYTES, Opaque, encode
 
 Arguments = tuple[Any, ...]
 REPEATED_DRAWS = 60
+_CHANGEABLE = np.ndarray, list, dict
 
 
 class _Unpickler(pickle.Unpickler):
@@ -54,7 +55,7 @@ def _letters(result: Any) -> Any:
 
 def _kept(result: Any) -> Any:
     """A result that later calls cannot change."""
-    return deepcopy(result) if isinstance(result, np.ndarray | list | dict) else result
+    return deepcopy(result) if isinstance(result, _CHANGEABLE) else result
 
 
 _AS: dict[Returns, Callable[[Any], Any]] = {"integer": _integer, "letters": _letters}

@@ -29,11 +29,9 @@ def command_for(module: str) -> list[str]:
     home = sys.modules[module.partition(".")[0]].__path__[0]
     here = os.getcwd()
     paths = [path for path in sys.path if os.path.abspath(path) != here] + [os.path.dirname(home)]
-    return [
-        sys.executable,
-        "-c",
-        f"import sys; sys.path[:] = {paths!a}; import {module} as m; m.main()",
-    ]
+    # Collecting as often as Python does by default would go over each check's inputs many times.
+    setup = f"import gc, sys; gc.set_threshold(50_000); sys.path[:] = {paths!a}"
+    return [sys.executable, "-c", f"{setup}; import {module} as m; m.main()"]
 
 
 class PlainWorker:

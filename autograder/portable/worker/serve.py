@@ -1,12 +1,11 @@
-"""The worker's loop: take a submission, then run one check for each request."""
+"""The worker's loop: take a submission, then run one exercise for each request."""
 
 import builtins
 import faulthandler
 import io
-import pickle
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
 from traceback import walk_tb
 from typing import Any, BinaryIO
@@ -18,7 +17,6 @@ from ..loader.submission import Handout, Submission
 from ..protocol import (
     MAX_PRINTED,
     MAX_REPLY_BYTES,
-    Calls,
     Printed,
     Raised,
     Ready,
@@ -30,7 +28,6 @@ from ..protocol import (
     framed,
     read_frame,
 )
-from ..source import SourceFile
 from ..text import printable, shorten
 from .calls import Caller
 from .prepare import start_afresh
@@ -61,18 +58,8 @@ class Server:
     def __init__(self, handout: Handout) -> None:
         self._handout = handout
         self._output = _Output(self._send)
-
-    def rehearse(self) -> None:
-        """Load the untouched stubs, so that every worker forked later finds its caches warm."""
-        environment = self._handout.environment
-        stubs = self._handout.scripts[environment.assignment].file.cells
-        names = sorted(self._handout.stubs[environment.assignment])
-        filled = [cell.replace("raise NotImplementedError", "return len([np])") for cell in stubs]
-        calls = Calls("cases", pickle.dumps([()]), {})
-        for _ in range(3):
-            self.answer(Submit([SourceFile("rehearsal.py", filled)], names, 0))
-            for name in names:
-                encode(self.answer(_decode_request(encode(Run(name, None, {}, "value", calls, 0)))))
+        own = {"print": self._output.print, "exit": sys.exit, "quit": sys.exit}
+        self._builtins = vars(builtins) | own
 
     def serve(
         self, requests: BinaryIO, replies: BinaryIO, allow: Callable[[float], None] = lambda _: None
@@ -84,15 +71,16 @@ class Server:
         self._send(Ready())
         while data := read_frame(requests):
             request = _decode_request(data)
-            if request.seconds is not None:
-                allow(request.seconds)
-            self._send(self.answer(request))
+            allow(request.seconds)
+            for reply in self.answer(request):
+                self._send(reply)
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: Request) -> Iterator[Reply]:
         if isinstance(request, Submit):
             self._submission = Submission(self._handout, request.files)
-            return self._submission.survey(request.names)
-        return self._run(request)
+            yield self._submission.survey(request.names)
+        else:
+            yield from self._run(request)
 
     def _send(self, reply: Reply) -> None:
         data = encode(reply)
@@ -101,24 +89,21 @@ class Server:
         self._replies.write(framed(data))
         self._replies.flush()
 
-    def _run(self, request: Run) -> Seen:
-        if request.seconds is not None:
-            start_afresh()
-            self._output.room = MAX_PRINTED
-            overrides = {"print": self._output.print, "exit": sys.exit, "quit": sys.exit}
-            self._program = Program(self._submission, request.chosen, overrides)
-            self._function = None
-        program = self._program
-        try:
-            if self._function is None:
-                name = request.function
-                self._function = resolve_name(name) if name else program.function(request.exercise)
-            caller = Caller(self._function, request.returns, program.function, self._describe)
-            seen = caller.run(request.calls)
-        except BaseException as error:
-            seen = Seen([self._describe(error, 0)])
-        seen.uses = [name for name in program.stubs_used() if name != request.exercise]
-        return seen
+    def _run(self, request: Run) -> Iterator[Seen]:
+        start_afresh()
+        self._output.room = MAX_PRINTED
+        program = self._program = Program(self._submission, request.chosen, self._builtins)
+        function, given = None, request.function
+        for calls in request.checks:
+            try:
+                if function is None:
+                    function = resolve_name(given) if given else program.function(request.exercise)
+                caller = Caller(function, request.returns, program.function, self._describe)
+                seen = caller.run(calls)
+            except BaseException as error:
+                seen = Seen([self._describe(error, 0)])
+            seen.uses = [name for name in program.stubs_used() if name != request.exercise]
+            yield seen
 
     def _describe(self, error: BaseException, call: int) -> Raised:
         # A name is missing because the statement that binds it failed: that is the cause to name.
