@@ -295,7 +295,7 @@ USES = ["f(x, size=1)", 'f(g(x), title="A x")', "f(\n    a, x, size=[1]\n)", "xs
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.lists(st.sampled_from(BINDINGS + USES), min_size=1, max_size=3), st.sampled_from("xα"))
+@given(st.lists(st.sampled_from(BINDINGS + USES), min_size=1, max_size=3), st.sampled_from("xλ"))
 def test_skipping_cells_loses_no_binding(lines, name):
     text = "\n".join(lines).replace("except", "E").replace("x", name).replace("E", "except")
     found = Script(SourceFile("a", [text]), lambda _: False).binders(name)
