@@ -4,7 +4,7 @@ from autograder.authoring import Exercise
 from autograder.course.build import KeyBuilder
 from autograder.course.course import Course
 from autograder.portable.judge.session import Launch
-from autograder.portable.judge.verdict import grade, self_check
+from autograder.portable.judge.verdict import grade
 from autograder.portable.key import Key
 from autograder.portable.record import ExerciseResult
 from autograder.portable.source import SourceFile
@@ -30,5 +30,4 @@ class Subject:
         """As a submission of its own, from finding the answer to writing the feedback."""
         path = self.functions.reference_path if source == self.entrants.reference else "answer.py"
         files = {**self.entrants.imported, path: SourceFile(path, [source])}.values()
-        judge = grade if hidden else self_check
-        return judge(self.key, list(files), self.launch, [name])[0].result
+        return grade(self.key, list(files), self.launch, [name], hidden=hidden)[0].result

@@ -2,7 +2,7 @@
 
 from typing import Annotated, BinaryIO, Literal, Protocol
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, msgpack
 
 from .source import SourceFile
 
@@ -20,6 +20,7 @@ STANDARD_MODULES = """
 # What a function gives back: nothing that counts, any value, an integer, or a question's letters.
 Returns = Literal["nothing", "value", "integer", "letters"]
 Frame = tuple[str, int]  # A place in the student's code, and a line.
+_encode_into = msgpack.Encoder().encode_into
 
 
 class Environment(Struct):
@@ -116,15 +117,19 @@ class Stopped(Exception):
 class Worker(Protocol):
     """A process that runs one submission. Sending and receiving may raise Stopped."""
 
-    def send(self, request: Request) -> None: ...
+    def send(self, request: Request, /) -> None: ...
 
     def read(self, size: int, /) -> bytes: ...
 
     def close(self) -> None: ...
 
 
-def framed(message: bytes) -> bytes:
-    return len(message).to_bytes(4, "little") + message
+def framed(message: object) -> bytearray:
+    """A message after its length. It is encoded in place, as copies of large ones add up."""
+    frame = bytearray()
+    _encode_into(message, frame, 4)
+    frame[:4] = (len(frame) - 4).to_bytes(4, "little")
+    return frame
 
 
 def read_frame(stream: BinaryIO | Worker, limit: int = 1 << 32) -> bytes:

@@ -8,8 +8,6 @@ import time
 from contextlib import suppress
 from signal import SIGUSR1
 
-from msgspec import msgpack
-
 from autograder.portable.errors import GraderFault
 from autograder.portable.protocol import Request, Stopped, framed
 from autograder.portable.worker.plain import death
@@ -44,7 +42,7 @@ class SandboxedWorker:
 
     def send(self, request: Request) -> None:
         self._allow(request.seconds)
-        unsent = memoryview(framed(msgpack.encode(request)))
+        unsent = memoryview(framed(request))
         while unsent:
             try:
                 unsent = unsent[os.write(self._requests, unsent) :]
@@ -67,7 +65,7 @@ class SandboxedWorker:
             if not more:
                 raise death(self._end(), self._read_dump())
             self._unread += more
-        data = bytes(self._unread[:size])
+        data = bytes(memoryview(self._unread)[:size])
         del self._unread[:size]
         return data
 

@@ -6,8 +6,6 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from msgspec import msgpack
-
 from autograder.portable.errors import GraderFault, UserError
 from autograder.portable.protocol import Environment, Worker, framed
 from autograder.portable.worker.plain import WORKER_VARIABLES, PlainWorker, command_for
@@ -70,7 +68,7 @@ class Launcher:
             )
         assert self._server.stdin
         with suppress(BrokenPipeError), self._server.stdin as stdin:
-            stdin.write(framed(msgpack.encode(self._environment)))
+            stdin.write(framed(self._environment))
         reply = self._control.recv(4096)
         if reply != READY:
             self.close()

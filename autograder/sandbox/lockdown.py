@@ -34,7 +34,6 @@ class Lockdown:
         import pyseccomp
 
         rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
-        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
         for call in _ALLOWED_CALLS:
             rules.add_rule(pyseccomp.ALLOW, call)
         with open(os.memfd_create("filter"), "w+b") as file:

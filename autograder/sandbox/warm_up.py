@@ -8,7 +8,6 @@ import io
 import pickle
 
 import numpy as np
-from msgspec import msgpack
 
 from autograder.portable.protocol import Calls, Environment, Request, Run, Submit, framed
 from autograder.portable.source import SourceFile
@@ -48,5 +47,5 @@ def warm_up(server: Server, environment: Environment) -> None:
         Run("sample", None, {"sample": "sample.py"}, "value", checks, 0),
         Run("sample", None, {"sample": "sample.py"}, "nothing", checks, 0),
     ]
-    conversation = b"".join(framed(msgpack.encode(each)) for each in requests)
+    conversation = b"".join(map(framed, requests))
     server.serve(io.BytesIO(conversation * _ROUNDS), io.BytesIO())

@@ -35,12 +35,12 @@ class Liar:
 
     def __init__(self, reply, dump):
         self._reply, self._dump = reply, dump
-        self._unread = io.BytesIO(framed(encode(Ready())))
+        self._unread = io.BytesIO(framed(Ready()))
 
     def send(self, request):
         if isinstance(request, Submit):
             answers = {name: [Answer("a.py", ("a.py", 1), "")] for name in request.names}
-            self._unread = io.BytesIO(framed(encode(Survey(answers, {}, []))))
+            self._unread = io.BytesIO(framed(Survey(answers, {}, [])))
         else:
             self._unread = io.BytesIO(self._reply * len(request.checks))
 
@@ -68,7 +68,7 @@ def array(shape, numbers):
 
 
 def seen(observations, **more):
-    return framed(encode(Seen(observations, **more)))
+    return framed(Seen(observations, **more))
 
 
 numbers = st.floats() | st.integers(-(2**63), 2**64 - 1) | st.integers(0, 3)
@@ -135,12 +135,12 @@ def test_any_observations_give_a_result(shipped_key, assignment, name, data):
     some = data.draw(st.lists(observation, max_size=2))
     count = data.draw(st.sampled_from([1, len(exercise.public[0].expected), 300]))
     reply = seen((some * count)[:count], uses=data.draw(st.lists(st.text(), max_size=2)))
-    judged(key, name, framed(encode(Printed(data.draw(st.text())))) + reply)
+    judged(key, name, framed(Printed(data.draw(st.text()))) + reply)
 
 
 @CHECKED
 @given(
-    reply=st.binary() | st.binary().map(framed) | plain.map(encode).map(framed),
+    reply=st.binary() | (st.binary().map(msgspec.Raw) | plain).map(framed),
     dump=st.binary() | st.integers(0, 9).map(lambda line: b'  File "a.py", line %d in f' % line),
 )
 def test_any_bytes_earn_nothing(small_key, reply, dump):

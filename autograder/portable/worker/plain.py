@@ -46,12 +46,9 @@ class PlainWorker:
             stderr=self._dump,
             env=os.environ | WORKER_VARIABLES,
         )
-        self._write(msgpack.encode(environment))
+        self.send(environment)
 
-    def send(self, request: Request) -> None:
-        self._write(msgpack.encode(request))
-
-    def _write(self, message: bytes) -> None:
+    def send(self, message: Request | Environment) -> None:
         assert self._process.stdin
         with suppress(OSError):  # The worker has died, and reading will say why.
             self._process.stdin.write(framed(message))

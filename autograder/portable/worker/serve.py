@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 from traceback import walk_tb
 from typing import Any, BinaryIO
 
-from msgspec.msgpack import Decoder, encode
+from msgspec.msgpack import Decoder
 
 from ..loader.program import Program
 from ..loader.submission import Handout, Submission
@@ -83,10 +83,10 @@ class Server:
             yield from self._run(request)
 
     def _send(self, reply: Reply) -> None:
-        data = encode(reply)
-        if len(data) > MAX_REPLY_BYTES:
-            data = encode(Seen([Raised("ValueError", "the results are far too large", [])]))
-        self._replies.write(framed(data))
+        frame = framed(reply)
+        if len(frame) > MAX_REPLY_BYTES:
+            frame = framed(Seen([Raised("ValueError", "the results are far too large", [])]))
+        self._replies.write(frame)
         self._replies.flush()
 
     def _run(self, request: Run) -> Iterator[Seen]:
