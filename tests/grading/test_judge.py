@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from autograder.course.course import Course
 from autograder.course.shown import shown
 from autograder.portable.judge.frequencies import fits
+from autograder.portable.judge.session import Session
 from autograder.portable.judge.show import show
 from autograder.portable.judge.verdict import self_check
 from autograder.portable.source import SourceFile
@@ -134,6 +135,14 @@ def test_trouble_costs_one_function_and_names_its_line(
     assert cause in result.feedback
     assert f"td.py:{reference.count(chr(10)) + 2}    {lines[0]}" in result.feedback
     assert {each.status for each in results.values()} == {"passed"}
+
+
+def test_an_endless_loop_is_not_waited_for_twice(judge, impatient, monkeypatch):
+    allowed, run = [], Session._run
+    monkeypatch.setattr(Session, "_run", lambda *given: (allowed.append(given[3]), run(*given))[1])
+    result = judge(q_learning("while True: pass"), [Q], key=impatient)[Q]
+    assert f"time limit of {allowed[0]:g} s" in result.feedback
+    assert allowed[1:] == [allowed[0] / 4]
 
 
 def test_a_plain_worker_gives_the_same_results(judge, impatient, reference):

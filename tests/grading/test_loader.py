@@ -289,6 +289,7 @@ BINDINGS = [
     *("a[f(1)], x = 1, 2", "f(a).b = x = 1", "(a,\n x) = 1, 2", "f(a); x = g(b)", "f(x := 1)"),
     *("if f(a): x = 1", "for(a, x) in f(b): pass", "with f(a) as x: pass", "def x (a): pass"),
     *("class x(a): pass", "import a, x", "from a import b as x", "a = 'f('; x = ')'"),
+    *("(x,\n a) = 1, 2", "for [x,\n a] in b: pass", "from a import(\n x,\n)"),
     *('a = "f("; x = ")"', "# f(\nx = 1\n# )", "try: x = f(1)\nexcept a: pass"),
 ]
 USES = ["f(x, size=1)", 'f(g(x), title="A x")', "f(\n    a, x, size=[1]\n)", "xs = x", "a = f(x)"]

@@ -163,8 +163,10 @@ def tally_of(draws: Any) -> list[tuple[Any, int]]:
     return []
 
 
-def count_of(result: Any, tally: list[tuple[Any, int]], tolerance: Tolerance) -> int:
-    return sum(count for drawn, count in tally if matches(result, drawn, tolerance))
+def position_of(drawn: Any, results: list[Any], tolerance: Tolerance) -> int | None:
+    if drawn in results:
+        return results.index(drawn)
+    return next((at for at, each in enumerate(results) if matches(each, drawn, tolerance)), None)
 
 
 def _frequency_differences(
@@ -178,9 +180,7 @@ def _frequency_differences(
     possible = [result for result, _ in chances]
     counts = [0] * len(possible)
     for drawn, count in tally:
-        near = (at for at, result in enumerate(possible) if matches(result, drawn, tolerance))
-        index = possible.index(drawn) if drawn in possible else next(near, None)
-        if index is None:
+        if (index := position_of(drawn, possible, tolerance)) is None:
             yield from list(differences(OneOf(*possible), drawn, tolerance, path))[:1]
             return
         counts[index] += count

@@ -1,13 +1,14 @@
 """Naming the misconception: a known mistake by its behaviour, or a slip open to any function."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..key import CheckKey, ExerciseKey, Mistake, Tolerance
 from ..protocol import Observation, Raised
 from ..values import decode, decode_expected
-from .compare import Difference, count_of, differences, matches, passes, tally_of
+from .compare import Difference, differences, matches, passes, position_of, tally_of
 from .frequencies import alike
 from .session import Attempt
 from .show import look_up
@@ -79,14 +80,18 @@ def _same_draws(first: Any, second: Any, tolerance: Tolerance) -> bool:
     total = sum(count for _, count in ours)
     if total != sum(count for _, count in theirs) or max(len(ours), len(theirs)) > 200:
         return False
-    return (
-        len({each["first"] == each["again"] for each in draws}) == 1
-        and matches(first, second, tolerance)
-        and all(
-            alike(count_of(result, ours, tolerance), count_of(result, theirs, tolerance), total)
-            for result, _ in ours + theirs
-        )
-    )
+    repeats_alike = len({each["first"] == each["again"] for each in draws}) == 1
+    if not (repeats_alike and matches(first, second, tolerance)):
+        return False
+    results = [result for result, _ in ours]
+    counts: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0])
+    for side, tally in enumerate((ours, theirs)):
+        for drawn, count in tally:
+            if (at := position_of(drawn, results, tolerance)) is None:
+                at = len(results)
+                results.append(drawn)
+            counts[at][side] += count
+    return all(alike(one, other, total) for one, other in counts.values())
 
 
 class _Case(NamedTuple):

@@ -114,10 +114,12 @@ class Session:
         self._worker.send(self._submit)
         return self._receive(Survey)
 
-    def attempt(self, exercise: ExerciseKey, checks: list[CheckKey]) -> Attempt:
+    def attempt(self, exercise: ExerciseKey, checks: list[CheckKey], share: float = 1) -> Attempt:
+        """`share` is how much of the exercise's time limit it gets."""
         attempt = Attempt(exercise, checks)
         self._printed = ""
-        replies = self._run(exercise, [check.calls for check in checks if not check.waived])
+        calls = [check.calls for check in checks if not check.waived]
+        replies = self._run(exercise, calls, share * exercise.seconds)
         try:
             for check in checks:
                 attempt.add(check, Seen([]) if check.waived else next(replies))
@@ -136,7 +138,7 @@ class Session:
             return failure
         calls = replace(check.calls, kind="trace", stops=[failure.call + 1])
         try:
-            observations = next(self._run(exercise, [calls])).observations
+            observations = next(self._run(exercise, [calls], exercise.seconds)).observations
         except Stopped:
             self.end_worker()
             return failure
@@ -147,11 +149,11 @@ class Session:
                 return Failure(check, call, observation)
         return failure
 
-    def _run(self, exercise: ExerciseKey, checks: list[Calls]) -> Iterator[Seen]:
+    def _run(self, exercise: ExerciseKey, checks: list[Calls], seconds: float) -> Iterator[Seen]:
         if self._worker is None:
             self.survey()
         assert self._worker
-        name, returns, seconds = exercise.name, exercise.returns, exercise.seconds
+        name, returns = exercise.name, exercise.returns
         self._worker.send(Run(name, exercise.function, self.chosen, returns, checks, seconds))
         for _ in checks:
             yield self._receive(Seen)

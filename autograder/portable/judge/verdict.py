@@ -12,6 +12,7 @@ from .feedback import Feedback
 from .session import Attempt, Failure, Launch, Session
 
 _MAX_ANSWERS = 8  # That are tried for one stub, which bounds the time that a submission can take.
+_SHARE_AFTER_TIMEOUT = 1 / 4
 # Hears of each result once its score is settled, for a caller who may be cut short.
 OnScored = Callable[[ExerciseResult], None]
 
@@ -136,7 +137,9 @@ class _Judge:
 
     def _give_feedback(self, name: str) -> None:
         exercise, verdict = self._exercises[name], self._verdicts[name]
-        attempt = self._session.attempt(exercise, exercise.public)
+        # After a time-out the score is settled, and a moment is enough to see where the code loops.
+        share = _SHARE_AFTER_TIMEOUT if verdict.result.status == "timeout" else 1
+        attempt = self._session.attempt(exercise, exercise.public, share)
         verdict.failure = self._feedback.for_student(verdict.result, attempt)
         self._uses[name] = self._stubs_used(attempt)
         if all(attempt.passed):

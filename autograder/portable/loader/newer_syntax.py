@@ -11,7 +11,9 @@ from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
-MAY_BE_NEWER = re.compile(r"""(?i:\b(?:r?f|fr))["']|\b(?:type|def|class)\b|[\[,]\s*\*""")
+MAY_BE_NEWER = re.compile(
+    r"""(?i:\b(?:r?f|fr))["']|\btype\b|\b(?:def|class)\s[^(:\[]*\[|[\[,:]\s*\*"""
+)
 
 _GAP = re.compile(r"(?:[ \t\f]+|\\\n|#.*)*")
 _GAP_IN_BRACKETS = re.compile(r"(?:\s+|\\\n|#.*)*")

@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from ..source import SourceFile
@@ -19,7 +19,7 @@ _DECLARED = re.compile(
 _ASSIGNED = re.compile(r"(?:^|[:;])[^=]*=(?:[^=(]*=)*")
 _PLAIN_ARGUMENTS = re.compile(r"""(?<=\w)\((?:[^()'"#:;]|"[^()"\n;=]*")*\)""")
 _WORD = re.compile(r"\w+")
-_SPANS_LINES = ("import (", "\\\n", "run_cell_magic")
+_CLOSING_TARGETS = re.compile(r"\n[^(\[\n]*[)\]] *(?:=[^=]|in\b)")
 
 
 class Script:
@@ -132,7 +132,7 @@ class Script:
 
 def _may_bind(text: str, name: str) -> bool:
     """A cheap look that spares parsing the many cells that only use a name."""
-    if f"def {name}(" in text or not name.isascii() or any(sign in text for sign in _SPANS_LINES):
+    if f"def {name}(" in text or not name.isascii() or _binds_over_lines(text):
         return True
     if _is_in(_DECLARED, text, name):
         return True
@@ -141,6 +141,12 @@ def _may_bind(text: str, name: str) -> bool:
             return False
         text = _PLAIN_ARGUMENTS.sub(" ", text)
     return True
+
+
+@lru_cache(maxsize=256)
+def _binds_over_lines(text: str) -> bool:
+    signs = "import (", "import(", "\\\n", "run_cell_magic"
+    return any(sign in text for sign in signs) or bool(_CLOSING_TARGETS.search(text))
 
 
 def _is_in(part: re.Pattern[str], text: str, name: str) -> bool:

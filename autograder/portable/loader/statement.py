@@ -14,6 +14,7 @@ from types import CodeType
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)
+_NOT_ENTERED = (*_SCOPES, ast.Name, ast.Constant)
 _CONTAINERS = (ast.Call, ast.List, ast.Dict, ast.Set, ast.Name, ast.comprehension)
 # The instructions that read a global, and how many low bits of their argument are not its index.
 _NAME_SHIFTS = {dis.opmap["LOAD_NAME"]: 0, dis.opmap["LOAD_GLOBAL"]: sys.version_info >= (3, 11)}
@@ -52,7 +53,12 @@ class Statement:
 
     @cached_property
     def _nodes(self) -> list[ast.AST]:
-        return list(_in_scope(self.node))
+        """The nodes that run with it, which leaves out the bodies of functions and classes."""
+        nodes: list[ast.AST] = [self.node]
+        for node in nodes:
+            if not isinstance(node, _NOT_ENTERED):
+                nodes += ast.iter_child_nodes(node)
+        return nodes
 
     @cached_property
     def binds(self) -> set[str]:
@@ -134,14 +140,6 @@ def _is_filler(node: ast.stmt) -> bool:
         case ast.Raise(ast.expr() as error):
             return _root(error) == "NotImplementedError"
     return False
-
-
-def _in_scope(node: ast.AST) -> Iterator[ast.AST]:
-    """The nodes that run with this one, which leaves out the bodies of functions and classes."""
-    yield node
-    if not isinstance(node, _SCOPES):
-        for child in ast.iter_child_nodes(node):
-            yield from _in_scope(child)
 
 
 def _root(node: ast.AST) -> str:

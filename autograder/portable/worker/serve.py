@@ -105,14 +105,17 @@ class Server:
             seen.uses = [name for name in program.stubs_used() if name != request.exercise]
             yield seen
 
-    def _describe(self, error: BaseException, call: int) -> Raised:
-        # A name is missing because the statement that binds it failed: that is the cause to name.
-        for _ in range(10):
+    def _cause(self, error: BaseException) -> BaseException:
+        """A name may be missing because the statement that binds it failed."""
+        failures = self._program.failures
+        for _ in range(min(len(failures), 10)):
             if isinstance(error, NameError | AttributeError | ImportError):
                 imported = re.match(r"cannot import name '(\w+)'", str(error))
-                error = self._program.failures.get(
-                    imported[1] if imported else error.name or "", error
-                )
+                error = failures.get(imported[1] if imported else error.name or "", error)
+        return error
+
+    def _describe(self, error: BaseException, call: int) -> Raised:
+        error = self._cause(error)
         frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
         try:
             message = str(error)
