@@ -18,12 +18,13 @@ from autograder.portable.errors import UserError
 
 from .bench import Bench, Line
 from .measure import CORES, Failed, seconds
-from .rows import agents, cluster, peers, scale, waits
+from .rows import agents, cluster, costs, peers, scale, waits
 
 Row = Callable[[Bench], Iterator[Line]]
 _GROUPS: dict[str, list[Row]] = {
     "peers": [peers.floor, peers.gradescope_utils, peers.pytest, peers.nbgrader, peers.otter],
     "classes": [scale.assignments, scale.cores, scale.rerun, scale.scale, cluster.cluster],
+    "costs": [costs.profile, costs.untidy],
     "students": [waits.self_check, agents.cliff, agents.loops, agents.lessons],
     "staff": [waits.help_, waits.authoring, waits.formats, waits.run_autograder],
 }

@@ -55,6 +55,8 @@ def grid(
         row, column = divmod(state, width)
         for move, (down, right) in enumerate(MOVES):
             probability = slip / len(MOVES) + (1 - slip if move == action else 0)
+            if probability == 0:
+                continue
             new_row = min(max(row + down - (wind[column] if wind else 0), 0), height - 1)
             target = new_row * width + min(max(column + right, 0), width - 1)
             if cells[target] == CLIFF:
