@@ -9,7 +9,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from itertools import chain, islice
 from multiprocessing.queues import SimpleQueue
-from time import monotonic
 from typing import TypeVar
 
 from autograder.cores import take_turns, usable_cores
@@ -23,7 +22,6 @@ from autograder.sandbox.launcher import Launcher
 Outcome = list[ExerciseResult] | GraderFault
 Ticket = TypeVar("Ticket")  # Whatever the caller wants back with an outcome.
 _AHEAD = 4  # Tasks in flight for each core.
-_BURST_SECONDS = 0.2
 
 
 def judge_one(key: Key, launch: Launcher, sources: list[SourceFile]) -> Outcome:
@@ -54,9 +52,8 @@ def judge_all(
     if len(first) <= 1:
         take_turns()
         with Launcher(key.environment, trusted=trusted) as launch:
-            yield from _in_bursts(
-                (ticket, judge_one(key, launch, sources)) for ticket, sources in chain(first, tasks)
-            )
+            for ticket, sources in chain(first, tasks):
+                yield ticket, judge_one(key, launch, sources)
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     cores = usable_cores()
@@ -72,17 +69,6 @@ def judge_all(
             for process in multiprocessing.active_children():
                 process.kill()  # Or an interrupt would wait for every looping submission.
             raise
-
-
-def _in_bursts(outcomes: Iterable[tuple[Ticket, Outcome]]) -> Iterator[tuple[Ticket, Outcome]]:
-    """A worker empties the CPU's caches, so results are written sooner several in a row."""
-    burst, start = [], monotonic()
-    for each in outcomes:
-        burst.append(each)
-        if monotonic() > start + _BURST_SECONDS:
-            yield from burst
-            burst, start = [], monotonic()
-    yield from burst
 
 
 def as_finished(
