@@ -8,6 +8,7 @@ from .source import SourceFile
 
 MAX_REPLY_BYTES = 8 << 20
 MAX_PRINTED = 4000  # Characters per exercise. The rest is dropped.
+OUT_OF_TIME = 75  # A worker's exit status.
 
 # The sandbox, not this list, keeps code contained: `os` can do nothing there.
 STANDARD_MODULES = """

@@ -9,7 +9,7 @@ from contextlib import suppress
 from signal import SIGUSR1
 
 from autograder.portable.errors import GraderFault
-from autograder.portable.protocol import Request, Stopped, framed
+from autograder.portable.protocol import OUT_OF_TIME, Request, framed
 from autograder.portable.worker.plain import death
 
 _TICK = 0.05
@@ -125,7 +125,7 @@ class SandboxedWorker:
             return time.clock_gettime(~self._pid << 3 | 2)  # As clock_getcpuclockid(3) gives it.
         return 0.0
 
-    def _out_of_time(self) -> Stopped:
+    def _out_of_time(self) -> Exception:
         """Have the worker dump its stack. It can ignore this, but only until it is killed."""
         self._read_dump()
         dump = b""
@@ -137,7 +137,7 @@ class SandboxedWorker:
                 if not (in_time and (more := self._read_dump())) or len(dump) > _PIPE_BYTES:
                     break
                 dump += more
-        return Stopped("ran out of time", timeout=True, dump=dump)
+        return death(OUT_OF_TIME, dump)
 
     def _read_dump(self) -> bytes:
         with suppress(BlockingIOError):

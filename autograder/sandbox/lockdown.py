@@ -1,4 +1,4 @@
-"""What a freshly forked worker does to itself before it gets any student code."""
+"""The limits and the filter that a worker is under before it gets any student code."""
 
 import ctypes
 import errno
@@ -49,13 +49,13 @@ class Lockdown:
         """For the fork server, whose workers inherit it."""
         limit_memory(self._memory_mb)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        if os.geteuid() == 0:
-            _leave_root()
-        self._set(_PR_SET_DUMPABLE, 0)
         self._set(_PR_SET_NO_NEW_PRIVS, 1)
 
     def seal(self) -> None:
-        """For each worker."""
+        """For each worker. The server keeps its user, whose limit on processes is not nobody's."""
+        if os.geteuid() == 0:
+            _leave_root()
+        self._set(_PR_SET_DUMPABLE, 0)
         self._set(_PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != self._server:
             raise OSError("the fork server died before its worker could follow it")

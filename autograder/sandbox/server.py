@@ -67,7 +67,6 @@ def _fork_workers(
     fork = ctypes.PyDLL(None).fork
     # What C code or os.write() prints goes to the dump, where it cannot garble a reply.
     descriptors = [requests.fileno()], [replies.fileno()], [0, 1, 2]
-    # X
     control.send(READY)
 
     while pipes := socket.recv_fds(control, 1, 3)[1]:

@@ -6,6 +6,7 @@ cost a copy of the page that it lands on.
 
 import io
 import pickle
+from math import inf
 
 import numpy as np
 
@@ -43,9 +44,9 @@ def warm_up(server: Server, environment: Environment) -> None:
     inputs = pickle.dumps([(table, [0, 1, 2])] * 2, 5)
     checks = [Calls("cases", inputs, {"table": 0}), Calls("replay", inputs, {"table": 0}, [1, 2])]
     requests: list[Request] = [
-        Submit(files, ["sample"], 0),
-        Run("sample", None, {"sample": "sample.py"}, "value", checks, 0),
-        Run("sample", None, {"sample": "sample.py"}, "nothing", checks, 0),
+        Submit(files, ["sample"], inf),
+        Run("sample", None, {"sample": "sample.py"}, "value", checks, inf),
+        Run("sample", None, {"sample": "sample.py"}, "nothing", checks, inf),
     ]
     conversation = b"".join(map(framed, requests))
     server.serve(io.BytesIO(conversation * _ROUNDS), io.BytesIO())

@@ -1,6 +1,5 @@
 """A student's functions in this very process, for experiments and for the debugger."""
 
-import builtins
 import linecache
 import os
 from importlib import import_module
@@ -20,4 +19,4 @@ def load(environment: Environment, sources: list[SourceFile], chosen: dict[str, 
             place = source.place(number)
             for name in (place, os.path.normcase(os.path.abspath(place))):
                 linecache.cache[name] = len(cell), None, cell.splitlines(keepends=True), name
-    return Program(Submission(Handout(environment), sources), chosen, dict(vars(builtins)))
+    return Program(Submission(Handout(environment), sources), chosen, {})

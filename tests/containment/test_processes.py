@@ -191,15 +191,17 @@ def test_a_judge_that_is_held_up_does_not_charge_the_worker(small_key, launch, m
     assert [each.score for each in judged(small_key, launch, SCALE + DOUBLE)] == [4, 2, 0]
 
 
-@pytest.mark.parametrize("delay", [0, 0.6])
-def test_a_check_that_ends_in_time_counts_however_late_the_judge_looks(
-    small_key, launch, monkeypatch, delay
+@pytest.mark.parametrize("delay", [0, 0.8])
+@pytest.mark.parametrize("until", ["1e9", "0.4"], ids=["endless", "too slow"])
+def test_only_checks_that_end_in_time_count_however_late_the_judge_looks(
+    small_key, launch, monkeypatch, delay, until
 ):
     send = SandboxedWorker.send
     monkeypatch.setattr(SandboxedWorker, "send", lambda *given: (send(*given), time.sleep(delay)))
-    hangs_in_the_second_check = (
-        "CALLS = []\ndef scale(values, factor):\n    CALLS.append(1)\n"
-        "    while len(CALLS) > 20: pass\n    return values * factor\n"
+    slow_in_the_second_check = (
+        "import time\nCALLS = []\ndef scale(values, factor):\n    CALLS.append(1)\n"
+        f"    while len(CALLS) > 20 and time.process_time() < {until}: pass\n"
+        "    return values * factor\n"
     )
-    result = judged(small_key, launch, hangs_in_the_second_check)[0]
+    result = judged(small_key, launch, slow_in_the_second_check)[0]
     assert (result.status, result.score) == ("timeout", 2)

@@ -145,6 +145,17 @@ def test_an_endless_loop_is_not_waited_for_twice(judge, impatient, monkeypatch):
     assert allowed[1:] == [allowed[0] / 4]
 
 
+def test_a_slow_loop_is_not_blamed_for_an_endless_one(judge):
+    slow = "while time.process_time() < 0.8: pass"
+    result = judge("import time\n" + q_learning(slow, "while True: pass"), [Q])[Q]
+    assert result.feedback.endswith("while True: pass")
+
+
+def test_what_one_function_does_to_its_builtins_costs_no_other(judge, reference):
+    results = judge(reference + "def td0_update(*_):\n    __builtins__['max'] = min\n")
+    assert [name for name, each in results.items() if each.status != "passed"] == ["td0_update"]
+
+
 def test_a_plain_worker_gives_the_same_results(judge, impatient, reference):
     loop = "def td0_update(*_):\n    print('hi')\n    while True:\n        pass\n"
     source = reference + PAST_THE_END + loop + "def sarsa_update(*_):\n    import numpy.f2py\n"

@@ -289,7 +289,7 @@ BINDINGS = [
     *("a[f(1)], x = 1, 2", "f(a).b = x = 1", "(a,\n x) = 1, 2", "f(a); x = g(b)", "f(x := 1)"),
     *("if f(a): x = 1", "for(a, x) in f(b): pass", "with f(a) as x: pass", "def x (a): pass"),
     *("class x(a): pass", "import a, x", "from a import b as x", "a = 'f('; x = ')'"),
-    *("(x,\n a) = 1, 2", "for [x,\n a] in b: pass", "from a import(\n x,\n)"),
+    *("(x,\n a) = 1, 2", "for [x,\n a] in b: pass", "from a import  (a,\n x)"),
     *('a = "f("; x = ")"', "# f(\nx = 1\n# )", "try: x = f(1)\nexcept a: pass"),
 ]
 USES = ["f(x, size=1)", 'f(g(x), title="A x")', "f(\n    a, x, size=[1]\n)", "xs = x", "a = f(x)"]
@@ -306,3 +306,9 @@ def test_skipping_cells_loses_no_binding(lines, name):
 def test_cells_that_only_use_a_name_are_not_parsed():
     script = Script(SourceFile("a", USES, notebook=True), lambda _: False)
     assert (script.binders("x"), script.parsed) == ([], {})
+
+
+def test_a_cell_whose_broken_header_hides_the_name_is_reported(shipped_key):
+    source = SourceFile("td.ipynb", [RIGHT.replace("(V,", "V,")], notebook=True)
+    survey = Submission(Handout(shipped_key("td").environment), [source]).survey([NAME])
+    assert [frame for frame, _ in survey.unreadable] == [("td.ipynb, cell 1", 1)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ..protocol import Answer, Frame, Survey
+from ..protocol import Answer, Frame, Stopped, Survey
 from ..record import ExerciseResult
 from ..source import SourceFile
 from ..text import printable
@@ -74,6 +74,9 @@ class Feedback:
         ]
         result.notes += self._unreadable()
         return failure
+
+    def stopped_alike(self, first: Stopped, second: Stopped) -> bool:
+        return explain_stop(first, 0, self._listing) == explain_stop(second, 0, self._listing)
 
     def _chosen(self, name: str) -> Answer | None:
         answers = self._survey.answers.get(name, [])

@@ -48,6 +48,7 @@ class _Judge:
         self._files, self._session, self._hidden = files, session, hidden
         self._verdicts: dict[str, Verdict] = {}
         self._uses: dict[str, list[str]] = {}
+        self._timeouts: dict[str, Stopped] = {}
 
     def judge(self, only: Collection[str] | None, on_scored: OnScored) -> list[Verdict]:
         names = [name for name in self._exercises if only is None or name in only]
@@ -126,6 +127,8 @@ class _Judge:
             return
         if self._hidden:
             result.staff_only = self._feedback.for_staff(attempt)
+            if attempt.stop and attempt.stop.timeout:
+                self._timeouts[name] = attempt.stop
         # A stub that it calls may be the cause, so that one is judged too, even if not asked for.
         self._uses[name] = self._stubs_used(attempt)
         for used in self._uses[name]:
@@ -137,9 +140,7 @@ class _Judge:
 
     def _give_feedback(self, name: str) -> None:
         exercise, verdict = self._exercises[name], self._verdicts[name]
-        # After a time-out the score is settled, and a moment is enough to see where the code loops.
-        share = _SHARE_AFTER_TIMEOUT if verdict.result.status == "timeout" else 1
-        attempt = self._session.attempt(exercise, exercise.public, share)
+        attempt = self._public_attempt(exercise)
         verdict.failure = self._feedback.for_student(verdict.result, attempt)
         self._uses[name] = self._stubs_used(attempt)
         if all(attempt.passed):
@@ -148,6 +149,14 @@ class _Judge:
                 if exercise.kind == "question"
                 else "It passes the public checks, but not the same checks on other inputs."
             )
+
+    def _public_attempt(self, exercise: ExerciseKey) -> Attempt:
+        """A loop that has already used up the time limit is not waited for a second time."""
+        if timeout := self._timeouts.get(exercise.name):
+            brief = self._session.attempt(exercise, exercise.public, _SHARE_AFTER_TIMEOUT)
+            if not brief.stop or self._feedback.stopped_alike(brief.stop, timeout):
+                return brief
+        return self._session.attempt(exercise, exercise.public)
 
     def _name_root_cause(self, name: str) -> None:
         result = self._verdicts[name].result

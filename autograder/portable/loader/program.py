@@ -1,5 +1,6 @@
 """A submission brought to life for one exercise, with its own globals and its own imports."""
 
+import builtins
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -18,14 +19,13 @@ def not_allowed(module: str) -> ModuleNotFoundError:
 
 class Program:
     def __init__(
-        self, submission: Submission, chosen: dict[str, str], own_builtins: dict[str, Any]
+        self, submission: Submission, chosen: dict[str, str], overrides: dict[str, Any]
     ) -> None:
-        """`chosen` names the file that counts for each stub. It takes over `own_builtins`."""
+        """`chosen` names the file that counts for each stub. `overrides` replaces builtins."""
         self._submission, self._chosen = submission, chosen
         self._handout = submission.handout
         self._environment = submission.handout.environment
-        self._builtins = own_builtins
-        own_builtins["__import__"] = self._import
+        self._builtins = {**vars(builtins), **overrides, "__import__": self._import}
         self._namespaces: dict[Script, Namespace] = {}
         self.failures: dict[str, BaseException] = {}  # Why a global never got its value.
 

@@ -19,7 +19,7 @@ _DECLARED = re.compile(
 _ASSIGNED = re.compile(r"(?:^|[:;])[^=]*=(?:[^=(]*=)*")
 _PLAIN_ARGUMENTS = re.compile(r"""(?<=\w)\((?:[^()'"#:;]|"[^()"\n;=]*")*\)""")
 _WORD = re.compile(r"\w+")
-_CLOSING_TARGETS = re.compile(r"\n[^(\[\n]*[)\]] *(?:=[^=]|in\b)")
+_BRACKETED = re.compile(r"import\s*\("), re.compile(r"\n[^(\[\n]*[)\]] *(?:=[^=]|in\b)")
 
 
 class Script:
@@ -145,8 +145,8 @@ def _may_bind(text: str, name: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _binds_over_lines(text: str) -> bool:
-    signs = "import (", "import(", "\\\n", "run_cell_magic"
-    return any(sign in text for sign in signs) or bool(_CLOSING_TARGETS.search(text))
+    signs = "\\\n", "run_cell_magic"
+    return any(sign in text for sign in signs) or any(each.search(text) for each in _BRACKETED)
 
 
 def _is_in(part: re.Pattern[str], text: str, name: str) -> bool:

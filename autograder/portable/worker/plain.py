@@ -13,11 +13,10 @@ from msgspec import msgpack
 
 from ..errors import GraderFault
 from ..loader.submission import Handout
-from ..protocol import Environment, Request, Stopped, framed, read_frame
+from ..protocol import OUT_OF_TIME, Environment, Request, Stopped, framed, read_frame
 from .prepare import close_files, close_imports, limit_memory, preload
 from .serve import Server
 
-_OUT_OF_TIME = 75  # An exit status.
 _NO_FILES = "--no-files"
 
 # Hashing is seeded so that sets come out in the same order, and BLAS may start no threads.
@@ -62,9 +61,7 @@ class PlainWorker:
         status = self._process.wait()
         self._dump.seek(max(0, self._dump.seek(0, os.SEEK_END) - 65536))
         dump = self._dump.read()
-        if status == _OUT_OF_TIME or b"Timeout (" in dump:
-            raise Stopped("ran out of time", timeout=True, dump=dump)
-        raise death(status, dump)
+        raise death(OUT_OF_TIME if b"Timeout (" in dump else status, dump)
 
     def close(self) -> None:
         self._process.kill()
@@ -74,6 +71,8 @@ class PlainWorker:
 
 
 def death(status: int, dump: bytes) -> Stopped | GraderFault:
+    if status == OUT_OF_TIME:
+        return Stopped("ran out of time", timeout=True, dump=dump)
     if status in (-9, -15):  # No accident in student code gives these.
         return GraderFault("a worker was killed from outside, perhaps for want of memory")
     return Stopped("crashed Python" if b"Fatal Python" in dump else "ended the program", dump=dump)
@@ -91,7 +90,7 @@ class _Watchdog(threading.Thread):
         while time.process_time() < self.deadline:
             time.sleep(0.05)
         faulthandler.dump_traceback(2)
-        os._exit(_OUT_OF_TIME)
+        os._exit(OUT_OF_TIME)
 
 
 def main() -> None:

@@ -3,10 +3,12 @@
 import builtins
 import faulthandler
 import io
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
+from time import process_time
 from traceback import walk_tb
 from typing import Any, BinaryIO
 
@@ -17,6 +19,7 @@ from ..loader.submission import Handout, Submission
 from ..protocol import (
     MAX_PRINTED,
     MAX_REPLY_BYTES,
+    OUT_OF_TIME,
     Printed,
     Raised,
     Ready,
@@ -58,8 +61,6 @@ class Server:
     def __init__(self, handout: Handout) -> None:
         self._handout = handout
         self._output = _Output(self._send)
-        own = {"print": self._output.print, "exit": sys.exit, "quit": sys.exit}
-        self._builtins = vars(builtins) | own
 
     def serve(
         self, requests: BinaryIO, replies: BinaryIO, allow: Callable[[float], None] = lambda _: None
@@ -72,7 +73,11 @@ class Server:
         while data := read_frame(requests):
             request = _decode_request(data)
             allow(request.seconds)
+            deadline = process_time() + request.seconds
             for reply in self.answer(request):
+                # The judge meters the time too, but if it is held up, it cannot tell what was late.
+                if process_time() > deadline:
+                    os._exit(OUT_OF_TIME)
                 self._send(reply)
 
     def answer(self, request: Request) -> Iterator[Reply]:
@@ -92,7 +97,8 @@ class Server:
     def _run(self, request: Run) -> Iterator[Seen]:
         start_afresh()
         self._output.room = MAX_PRINTED
-        program = self._program = Program(self._submission, request.chosen, self._builtins)
+        overrides = {"print": self._output.print, "exit": sys.exit, "quit": sys.exit}
+        program = self._program = Program(self._submission, request.chosen, overrides)
         function, given = None, request.function
         for calls in request.checks:
             try:
