@@ -62,7 +62,7 @@ def _fork_workers(
 ) -> None:
     """All that can be is done here, once: each page that a worker writes to has to be copied."""
     faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
-    gc.freeze()
+    gc.freeze()  # Or the collector would write to every page.
     # os.fork() runs hooks that mend other threads' locks, and there are no other threads here.
     fork = ctypes.PyDLL(None).fork
     # What C code or os.write() prints goes to the dump, where it cannot garble a reply.

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 MAY_BE_NEWER = re.compile(
-    r"""(?i:\b(?:r?f|fr))["']|\btype\b|\b(?:def|class)\s[^(:\[]*\[|[\[,:]\s*\*"""
+    r"""(?i:\b(?:r?f|fr))["']|\btype\b|\b(?:def|class)\s[^(:\[]{1,200}\[|[\[,:]\s*\*"""
 )
 
 _GAP = re.compile(r"(?:[ \t\f]+|\\\n|#.*)*")
