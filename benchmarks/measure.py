@@ -15,9 +15,11 @@ from typing import Any
 
 import psutil
 
+from autograder.cores import usable_cores
+
 REPOSITORY = Path(__file__).parent.parent
 RLGRADE = Path(sys.executable).with_name("rlgrade")
-CORES = sorted(os.sched_getaffinity(0))
+CORES = usable_cores()
 # Every program may cache its bytecode, and none pays for starting BLAS threads.
 ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
 _SAMPLE_SECONDS = 0.25

@@ -19,16 +19,16 @@ def floor_of(subject: Subject, size: int, ours: Graded) -> float:
 
 
 @cache
-def on_one_core(bench: Bench, suffix: str) -> Graded:
+def on_one_core(bench: Bench) -> Graded:
     """The workload's class, which several rows compare with. The median of three runs."""
-    path = bench.workload.submissions(bench.size(CLASS, QUICK_CLASS), suffix)
+    path = bench.workload.submissions(bench.size(CLASS, QUICK_CLASS))
     runs = [bench.workload.grade(path) for _ in range(bench.size(3, 1))]
     return sorted(runs, key=lambda each: each.time)[len(runs) // 2]
 
 
 def floor(bench: Bench) -> Iterator[Line]:
     """The peers' workload, beside the same checks in a warm process."""
-    ours = on_one_core(bench, ".py")
+    ours = on_one_core(bench)
     size = len(ours.scores)
     least = floor_of(bench.workload, size, ours)
     yield Line(

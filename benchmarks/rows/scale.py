@@ -51,7 +51,7 @@ def cores(bench: Bench) -> Iterator[Line]:
 
 def rerun(bench: Bench) -> Iterator[Line]:
     """Grading again when nothing has changed."""
-    workload, first = bench.workload, on_one_core(bench, ".py")
+    workload, first = bench.workload, on_one_core(bench)
     size = len(first.scores)
     path = workload.submissions(size)
     again = median(lambda: workload.grade(path, out=first.out).time, bench.size(3, 1))

@@ -74,13 +74,13 @@ class Server:
             request = _decode_request(data)
             allow(request.seconds)
             deadline = process_time() + request.seconds
-            for reply in self.answer(request):
+            for reply in self._answer(request):
                 # The judge meters the time too, but if it is held up, it cannot tell what was late.
                 if process_time() > deadline:
                     os._exit(OUT_OF_TIME)
                 self._send(reply)
 
-    def answer(self, request: Request) -> Iterator[Reply]:
+    def _answer(self, request: Request) -> Iterator[Reply]:
         if isinstance(request, Submit):
             self._submission = Submission(self._handout, request.files)
             yield self._submission.survey(request.names)
