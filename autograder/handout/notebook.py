@@ -53,7 +53,7 @@ def lesson_notebook(text: str, key: Key, requirements: dict[str, str]) -> str:
         title,
         ("markdown", render("routine.md")),
         ("code", setup),
-        ("markdown", render("imports.md", key=key)),
+        ("markdown", render("rules.md", key=key)),
         ("code", _preamble(stubs, checked)),
         *cells,
         ("markdown", "## How far you are\n\nSave first. This checks the cells that you have run."),

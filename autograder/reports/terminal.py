@@ -25,6 +25,7 @@ NOTICE_LENGTH = 300
 MOST_NAMES = 6
 BAR_WIDTH = 40
 _RIGHT: JustifyMethod = "right"
+_IN_ASCII = str.maketrans("✓✗·━", "+x.#")
 STYLES: dict[Status, str] = {
     "passed": "green",
     "failed": "red",
@@ -147,7 +148,7 @@ def _scores(overview: Overview) -> Table:
     table, tallest = _grid("right", "left", "right"), max(len(b.members) for b in overview.bands)
     for band in reversed(overview.bands):
         count = len(band.members)
-        bar = Text("━" * round(BAR_WIDTH * count / tallest), "blue")
+        bar = _symbols("━" * round(BAR_WIDTH * count / tallest), "blue")
         table.add_row(band.label, bar, f"{count:,}")
     return table
 
@@ -165,7 +166,13 @@ def _pass_rates(overview: Overview) -> tuple[Table, Text]:
 
 
 def _mark(status: Status) -> Text:
-    return Text(LABELS[status].mark, STYLES[status])
+    return _symbols(LABELS[status].mark, STYLES[status])
+
+
+def _symbols(text: str, style: str) -> Text:
+    """Output that is sent to a file on Windows is not UTF-8, and would show each symbol as "?"."""
+    is_unicode = (sys.stdout.encoding or "utf-8").lower().startswith("utf")
+    return Text(text if is_unicode else text.translate(_IN_ASCII), style)
 
 
 def _reasons(groups: Sequence[Group], summaries: Sequence[Summary]) -> Table:
@@ -196,7 +203,7 @@ def _grid(*sides: JustifyMethod) -> Table:
 
 
 def _console() -> Console:
-    # Output sent to a file on Windows cannot hold every name, nor the marks.
+    # Output sent to a file on Windows cannot hold every name.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     return Console()

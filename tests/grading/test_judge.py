@@ -173,6 +173,13 @@ def test_an_answer_that_is_no_choice_is_quoted_as_it_was_typed(judge, answer):
     assert result.feedback.startswith(f"You answered {answer!r}. Expected")
 
 
+@pytest.mark.parametrize("body", ["return b", "return b, d", "print('bd')", "answer = 'bd'"])
+def test_an_answer_without_quotes_or_return_is_told_how_to_answer(judge, body):
+    name = "which_agents_are_off_policy"
+    result = judge(f"def {name}():\n    {body}\n", [name], how=self_check)[name]
+    assert 'Return your choice in quotes, as in `return "a"`.' in result.feedback
+
+
 CHOICE = "int({}.choice(len(v), p=e / len(v) + (1 - e) * (v == v.max()) / (v == v.max()).sum()))"
 
 
@@ -254,3 +261,10 @@ def test_a_field_of_a_dataclass_is_written_as_python_writes_it(judge):
 def test_a_tuple_of_one_keeps_its_comma():
     assert argument_lines({"path": (0,)}, []) == [("path", "(0,)")]
     assert show({(0,): [1], (1, 2): []}) == "{(0,): [1], (1, 2): []}"
+
+
+def test_a_deeply_nested_dict_still_shows_its_keys():
+    tree = {}
+    for level in range(50):
+        tree = {(level, 0): tree}
+    assert show(tree).endswith("{(44, 0): {(43, 0): ...}}}}}}}")

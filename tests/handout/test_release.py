@@ -13,7 +13,7 @@ from autograder.course.course import Course
 from autograder.course.selection import select
 from autograder.handout.lesson import lesson_text
 from autograder.runtime.model.errors import UserError
-from autograder.runtime.model.key import Key
+from autograder.runtime.model.key import COURSE_TOLERANCE, Key
 
 ROOT = Path(__file__).parents[2]
 EVERY = [
@@ -41,6 +41,14 @@ def bodies(path):
 
 def squeezed(text):
     return re.sub(r"\s|\\+n|[\\\"',]", "", text)
+
+
+def test_the_readme_and_the_notebook_state_the_tolerance(released):
+    files = contents(released("td"))
+    cells = nbformat.reads(files["td.ipynb"].decode(), 4).cells
+    stated = f"{COURSE_TOLERANCE.atol:g} of the expected one, plus {COURSE_TOLERANCE.rtol:.2%} of"
+    for text in (files["README.md"].decode(), cells[3].source):
+        assert stated in " ".join(text.split())
 
 
 @pytest.mark.parametrize("name", EVERY)

@@ -104,6 +104,14 @@ def test_output_that_cannot_hold_every_character_still_prints(make_class, monkey
     assert b"s003" in written.getvalue()
 
 
+@pytest.mark.parametrize("students", [30, 50])
+def test_marks_and_bars_stay_readable_without_unicode(make_class, monkeypatch, students):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "cp1252"))
+    print_summary("TD", [summarize(result) for result, _ in make_class(students)])
+    assert b"+ Passed   x Failed" in written.getvalue()
+    assert b"?" not in written.getvalue()
+
+
 def test_a_long_notice_is_cut_and_crowds_out_no_other(capsys):
     print_summary("TD", [], ["s001; " * 2000, "The next."])
     out = capsys.readouterr().out

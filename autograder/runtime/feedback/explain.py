@@ -15,6 +15,7 @@ from ..values.show import look_up, name_of, show
 from .listing import Listing
 
 _MAX_DIFFERENCES, _MAX_NESTED_LINES, _MAX_LABEL = 4, 12, 24
+_HOW_TO_ANSWER = 'Return your choice in quotes, as in `return "a"`.'
 _PLAINER = {
     "memory": "MemoryError: your code used more memory than the limit.",
     "recursion": "RecursionError: your code calls itself without end.",
@@ -52,15 +53,19 @@ def explain(exercise: ExerciseKey, failure: Failure, listing: Listing, typed: st
     found = differences(expected, decode(observation), exercise.tolerance)
     first = list(islice(found, _MAX_DIFFERENCES + 1))
     if exercise.kind == "question":
-        return "\n".join(
-            f"You answered {typed or show(d.actual)}. Expected {show(d.expected)}." for d in first
-        )
+        return "\n".join(_wrong_choice(each, typed) for each in first)
     label = "after" if exercise.updates else "got"
     rows = [(label, _sentence(each, before, detail.fields)) for each in first]
     if len(rows) > _MAX_DIFFERENCES:
         rows[-1] = (rows[-1][0], "and more")
     lines = _table(_nested_rows(detail, first) + detail.shown + rows)
     return "\n".join([f"{headline(exercise, failure)}.", *lines])
+
+
+def _wrong_choice(difference: Difference, typed: str) -> str:
+    if difference.actual is None and not typed:
+        return f"Your function returns nothing. {_HOW_TO_ANSWER}"
+    return f"You answered {typed or show(difference.actual)}. Expected {show(difference.expected)}."
 
 
 def headline(exercise: ExerciseKey, failure: Failure) -> str:
@@ -118,5 +123,7 @@ def _error_lines(error: Raised, exercise: ExerciseKey, listing: Listing) -> Iter
         yield _PLAINER.get(error.category) or (f"{kind}: {message}" if message else kind)
     for frame in list(dict.fromkeys(listing.own(error.frames)))[-3:]:
         yield f"  {listing.quote(frame)}"
+    if exercise.kind == "question" and error.kind == "NameError":
+        yield _HOW_TO_ANSWER
     if error.version_advice:
         yield printable(shorten(error.version_advice, 300))

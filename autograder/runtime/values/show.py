@@ -52,7 +52,9 @@ def _container(value: Any, most: int, depth: int) -> str:
     items = value.parts if isinstance(value, Unordered) else as_list(value)
     if isinstance(items, dict):
         pairs = islice(items.items(), most)
-        parts = [f"{show(key, most, depth)}: {show(item, most, depth)}" for key, item in pairs]
+        # A key is shown even where its value is too deep, because it says what the entry is.
+        key_depth = min(depth, _MAX_DEPTH)
+        parts = [f"{show(key, most, key_depth)}: {show(item, most, depth)}" for key, item in pairs]
     else:
         parts = [show(item, most, depth) for item in islice(items, most)]
     text = shorten(", ".join([*parts, "..."] if len(items) > most else parts), _MAX_LENGTH)
