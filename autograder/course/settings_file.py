@@ -49,10 +49,12 @@ def _quote_line(text: str, message: str) -> str:
     if not (found := re.search(r"line (\d+)", message)):
         return ""
     line = text.split("\n")[int(found[1]) - 1].strip()
-    needs_quotes = "=" in line and '"' not in line
-    return f" in {line[:80]!r}" + (
-        ". Dates, names and emails go in quotes." if needs_quotes else ""
-    )
+    advice = ""
+    if "=" in line and '"' not in line:
+        advice = ". Dates, names and emails go in quotes."
+    elif line.startswith("[") and "twice" in message:
+        advice = ". Delete this heading, and move its settings under the first one."
+    return f" in {line[:80]!r}{advice}"
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

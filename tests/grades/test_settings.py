@@ -89,6 +89,10 @@ def test_summer_time_and_unmistakable_day_first_dates(read):
         (TOP + "extensions.s001 = 3", "extensions.s001"),
         (TOP + "due = 2027-03-01\nextensions.s001 = 2026-03-05", "before the due date"),
         (TOP + "extensions = {a = 2027-03-05, A = 2027-03-06}", "two different"),
+        (
+            TOP + '[assignments.td]\ndue = "2027-03-01"',
+            "line 3.* move its settings under the first",
+        ),
         ("memory_mb = 1", "course.toml: memory_mb"),
     ],
 )

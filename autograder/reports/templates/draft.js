@@ -126,7 +126,7 @@ function showDraft() {
       !isKept && make("b", {}, "This browser keeps no draft, so save before you leave. "),
       unsaved > 0 && make("b", {}, `${counted(unsaved, "mark")} not saved yet. `),
       unfinished > 0 && make("b", {}, `${counted(unfinished, "mark")} unfinished, and left out of the file. `),
-      waiting && !unsaved ? ["Move ", make("code", {}, waiting.saved), " from your downloads to "] : "The saved file goes in ",
+      waiting && !unsaved ? ["Move ", make("code", {}, waiting.saved), " from your downloads to "] : "Put the saved file in ",
       folder.cloneNode(true), ". Then run ", make("code", {}, "rlgrade grade"), " again."));
     bar.lastElementChild.disabled = marks.length === unfinished;
   }
