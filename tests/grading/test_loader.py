@@ -247,6 +247,12 @@ def test_the_error_for_an_import_lists_those_that_are_allowed(judge):
     assert "scipy" not in listed
 
 
+def test_the_error_for_an_import_does_not_offer_the_whole_toolkit(judge):
+    feedback = judge(update(first="import rlkit.plots"), [NAME])[NAME].feedback
+    offer = " ".join(feedback.partition("and these:")[2].split())
+    assert "rlkit.core. The other given modules of rlkit are only for experiments." in offer
+
+
 def test_every_line_that_a_syntax_error_cites_is_quoted(judge):
     feedback = judge({"td.ipynb": [update(first="if alpha:")]}, [NAME])[NAME].feedback
     assert "on line 2" in feedback

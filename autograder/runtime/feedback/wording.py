@@ -82,7 +82,10 @@ class Feedback:
         result.feedback += self._first_wrong_step(attempt, failure)
         if isinstance(error := failure.observation, Raised) and error.category == "import":
             names = ", ".join(self._config.allowed_imports)
-            text = f"Graded functions may import your own files, and these: {names}."
+            text = (
+                f"Graded functions may import your own files, and these: {names}. "
+                f"The other given modules of {self._config.toolkit} are only for experiments."
+            )
             result.feedback += f"\n{fill(text, 96)}"
         answer = result.place
         if not (attempt.stop or (answer and self._may_be_cut_short(answer))):

@@ -70,9 +70,10 @@ class WorkerConfig(Struct):
 
     @property
     def allowed_imports(self) -> list[str]:
-        """The packages that graded functions may import, as students are told."""
-        packages = dict.fromkeys(name.partition(".")[0] for name in self.modules)
-        return [name for name in packages if name != "__future__"]
+        """What graded functions may import: whole packages, and single modules of the toolkit."""
+        inner = f"{self.toolkit}."
+        names = (name if name.startswith(inner) else name.split(".")[0] for name in self.modules)
+        return [name for name in dict.fromkeys(names) if name != "__future__"]
 
 
 class Calls(Struct):
