@@ -16,7 +16,7 @@ from autograder.grades.final import (
 )
 from autograder.grades.gradebook import UPLOAD, Gradebook
 from autograder.grades.grades_csv import write_grades_csv
-from autograder.grades.lateness import NO_SLIP_DAYS
+from autograder.grades.lateness import NO_SLIP_DAYS, keys_of
 from autograder.grades.slip_days import SlipDays, Use
 from autograder.grades.staff import grading_basis, read_staff_scores
 from autograder.grades.students import submitters_of
@@ -69,6 +69,8 @@ class Settler:
         if book:
             students = [*(each.student for each in submissions), *ledger.written()]
             book.match_names([*self.staff.entries, *settings.extensions], students)
+        elif (last := ledger.run()) and last.gradebook:
+            self._require_gradebook(last.gradebook, submissions)
         self._slip_days, self._uses = None, list[Use]()
         if course.settings.has_slip_days:
             origins = (
@@ -78,6 +80,20 @@ class Settler:
             self._slip_days = SlipDays(course, new)
         self._output = Output(self._out, key.title, ledger)
         self.summaries: dict[str, Summary] = {}
+
+    def _require_gradebook(self, path: str, submissions: Sequence[Submission]) -> None:
+        """Stop if a staff score or an extension finds its student only through the gradebook."""
+        named = {*self.staff.entries, *self.settings.extensions}
+        for each in submissions:
+            if not (earlier := self._ledger.raw(each.student)):
+                continue
+            before = keys_of(each.student, earlier.result.origin)
+            if lost := (named & before) - keys_of(each.student, each.origin):
+                raise UserError(
+                    f"{min(lost)!r}, in a staff CSV or the extensions, is known to be "
+                    f"{each.student} only from the gradebook. Give --gradebook again. "
+                    f"The last one was {path}."
+                )
 
     def describe(self, student: str, origin: Origin) -> Origin:
         """The origin, with what the gradebook knows of the submitters and their work."""

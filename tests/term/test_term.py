@@ -73,6 +73,19 @@ def test_extra_credit_and_excusals_reach_the_gradebook_and_the_term(small):
     assert term == {"s001": ["22", "105"], "s002": excused, "s003": ["15", "87.5"], "s004": excused}
 
 
+def test_a_run_without_the_gradebook_loses_no_staff_score(small):
+    (book := small.root / "canvas.csv").write_text(CANVAS)
+    work = small.files("hw1", s001=20, s002=8)
+    small.staff("hw1", "s002,total,14")
+    small.grade("hw1", work, gradebook=book)
+    assert small.grade("hw1", work)["s002"]["score"] == "14"
+    small.staff("hw1", "n2,total,15")
+    small.grade("hw1", work, gradebook=book)
+    with pytest.raises(UserError, match=r"'n2'.* s002 .*--gradebook"):
+        small.grade("hw1", work)
+    assert small.grades("hw1")["s002"]["score"] == "15"
+
+
 def test_extra_credit_is_added_before_the_penalty(small):
     small.staff("hw1", "s001,extra credit,2", "s001,days late,1")
     row = small.grade("hw1", small.files("hw1", s001=20))["s001"]
