@@ -227,3 +227,23 @@ def test_shares_cover_the_class_and_a_late_arrival_moves_nobody(tab, make_class,
     assert [len(each) for each in before] == [3, 3, 2]
     assert len(set().union(*before)) == 8
     assert after == [*before[:2], before[2] | {"s009"}]
+
+
+def test_marks_from_another_tab_are_not_read_again_for_each_one(tab, make_class, write_report):
+    report, first = write_report(make_class(200)), tab.driver.current_window_handle
+    tab.open(report)
+    tab.run("""
+        const load = window.loadDraft;
+        window.reads = 0;
+        window.loadDraft = () => { window.reads++; load(); };""")
+    tab.driver.switch_to.new_window()
+    tab.open(report)
+    tab.run("""
+        const { students, staff } = JSON.parse(document.getElementById("data").textContent);
+        const mark = { score: "1", rubric: [], comment: "" };
+        for (const each of students) setMark({ entries: [], ...each }, staff.total[0], mark);""")
+    tab.driver.close()
+    tab.driver.switch_to.window(first)
+    tab.find("#save-bar", "200 marks not saved yet")
+    assert 0 < tab.run("return window.reads") < 100
+    tab.run("localStorage.clear()")

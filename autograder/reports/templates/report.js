@@ -48,10 +48,15 @@ addEventListener("keydown", (event) => {
 });
 viewer.onclose = () => viewer.open || go({ student: "", among: "", question: "", answer: "" });
 addEventListener("popstate", showRoute);
+// A save in another tab sends an event for every mark, so the draft is read once they have all come.
+let draftTimer;
 addEventListener("storage", () => {
-  draft.clear();
-  loadDraft();
-  showDraft();
+  clearTimeout(draftTimer);
+  draftTimer = setTimeout(() => {
+    draft.clear();
+    loadDraft();
+    showDraft();
+  }, 50);
 });
 
 loadDraft();
