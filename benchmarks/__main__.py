@@ -29,7 +29,15 @@ _GROUPS: dict[str, list[Row]] = {
     "costs": [costs.profile, costs.untidy],
     "students": [self_check.self_check, self_check.self_check_wrong],
     "toolkit": [agents.cliff, agents.loops, agents.lessons],
-    "staff": [waits.help_, waits.authoring, waits.formats, waits.run_autograder, term.term],
+    "staff": [
+        waits.help_,
+        waits.scaffolding,
+        waits.authoring,
+        waits.formats,
+        waits.trusted,
+        waits.run_autograder,
+        term.term,
+    ],
 }
 GROUPS = {
     group: {row.__name__.strip("_").replace("_", "-"): row for row in rows}

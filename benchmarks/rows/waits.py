@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from ..bench import Bench, Line, Subject
+from ..bench import Bench, Line, Subject, require_same
 from ..downloads import FORMATS, write_zip
-from ..measure import CORES, Failed, Time, median, run, seconds, timed
+from ..measure import CORES, RLGRADE, Failed, Time, median, run, seconds, timed
 
 
 def help_(bench: Bench) -> Iterator[Line]:
@@ -17,6 +17,23 @@ def help_(bench: Bench) -> Iterator[Line]:
     for argument in ("--help", "list"):
         command = partial(timed, partial(bench.shipped[0].rlgrade, argument))
         yield Line(f"`rlgrade {argument}`", str(median(command, bench.repeats(5))))
+
+
+def scaffolding(bench: Bench) -> Iterator[Line]:
+    """`init`, and then `upgrade` and `new` in the new course."""
+    parent = bench.workload.new_folder("scaffolding")
+    for folder, words in [("", "init course"), ("course", "upgrade"), ("course", "new bandit")]:
+        time = timed(partial(run, RLGRADE, *words.split(), cwd=parent / folder))
+        yield Line(f"`rlgrade {words.split()[0]}`", str(time))
+
+
+def trusted(bench: Bench) -> Iterator[Line]:
+    """`grade --trusted`, which starts a whole Python for each worker."""
+    size = bench.size(30, 2)
+    path = bench.workload.submissions(size)
+    usual, plain = bench.workload.grade(path), bench.workload.grade(path, "--trusted")
+    require_same(usual.scores, plain.scores, "--trusted")
+    yield Line(f"`grade --trusted`, {size} students", f"{plain.time}, and {usual.time} without it")
 
 
 def authoring(bench: Bench) -> Iterator[Line]:

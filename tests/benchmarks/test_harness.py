@@ -83,7 +83,7 @@ def test_each_download_is_recognised_as_its_platform(bench, tmp_path):
 @pytest.mark.slow
 def test_the_command_prints_a_table_of_the_rows_that_need_no_installing():
     rows = ["floor", "lifelike", "term", "rerun", "cliff", "loops", "run-autograder", "help"]
-    rows += ["profile", "untidy"]
+    rows += ["profile", "untidy", "scaffolding", "trusted"]
     command = [sys.executable, "-m", "benchmarks", "--quick", "--only", "td", *rows]
     done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
