@@ -10,21 +10,23 @@ def random_maze(rng: RandomSource, size: int = 5, walls: int = 7, distance: int 
     for _ in range(10_000):
         cells = [START, *[WALL] * walls, *[FREE] * (size * size - walls - 1)]
         rng.shuffle(cells)
-        far = states_at_distance(_maze(cells, size), distance)
+        far = [state for state, steps in distances(_maze(cells, size)).items() if steps == distance]
         if far:
             cells[min(far)] = GOAL
             return _maze(cells, size)
     raise ValueError(f"Mazes of size {size} with {walls} walls hardly ever have such a long route")
 
 
-def states_at_distance(mdp: MDP, distance: int) -> set[int]:
-    """The states that can be reached from the start in this many steps, and in no fewer."""
-    seen, newest = set(mdp.starts), set(mdp.starts)
-    for _ in range(distance):
-        outcomes = [each for state in newest for pair in mdp.transitions[state] for each in pair]
-        newest = {step.next_state for _, step in outcomes} - seen
-        seen |= newest
-    return newest
+def distances(mdp: MDP) -> dict[int, int]:
+    """The fewest steps from the start to each state that can be reached."""
+    found, waiting = dict.fromkeys(mdp.starts, 0), list(mdp.starts)
+    for state in waiting:
+        for outcomes in mdp.transitions[state]:
+            for _, step in outcomes:
+                if step.next_state not in found:
+                    found[step.next_state] = found[state] + 1
+                    waiting.append(step.next_state)
+    return found
 
 
 def _maze(cells: list[str], size: int) -> MDP:

@@ -1,6 +1,7 @@
 """A world that an agent can learn about only by acting in it, for a limited number of steps."""
 
 from rlkit.core import RandomSource, Step, Table
+from rlkit.envs.mazes import distances
 from rlkit.envs.tape import checked_action
 from rlkit.mdp import MDP
 
@@ -43,10 +44,7 @@ def takes_a_shortest_route(world: UnknownWorld, Q: Table) -> bool | str:
     mdp = world._mdp
     if getattr(Q, "shape", None) != (mdp.n_states, mdp.n_actions):
         return f"not an array of shape ({mdp.n_states}, {mdp.n_actions})"
-    shortest, reached = 0, {mdp.starts[0]}
-    while not reached & mdp.terminals and shortest < mdp.n_states:
-        reached = {each[0].step.next_state for state in reached for each in mdp.transitions[state]}
-        shortest += 1
+    shortest = min(steps for state, steps in distances(mdp).items() if state in mdp.terminals)
     unused = f", with {world.steps_left} steps of the budget unused" if world.steps_left else ""
     state = mdp.starts[0]
     for length in range(1, mdp.n_states + 1):
