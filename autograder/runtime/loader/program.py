@@ -32,14 +32,17 @@ class Program:
         self._stub_modules, self._config = code.stub_modules, code.stub_modules.config
         self._builtins = {**vars(builtins), **overrides, "__import__": self._import}
         self._namespaces: dict[Script, Namespace] = {}
+        self._functions: dict[str, Any] = {}
         self.failures: dict[str, BaseException] = {}  # Why a global never got its value.
 
     def function(self, name: str) -> Any:
         """The student's answer to an exercise."""
-        function = self._from_stub_module(self._config.assignment, name)
-        if function is MISSING:
-            raise NameError(f"name {name!r} is not defined", name=name)
-        return function
+        if name not in self._functions:  # A check may pass the same stub to each of its calls.
+            function = self._from_stub_module(self._config.assignment, name)
+            if function is MISSING:
+                raise NameError(f"name {name!r} is not defined", name=name)
+            self._functions[name] = function
+        return self._functions[name]
 
     def stubs_used(self) -> list[str]:
         """The stubs that the loaded code may call, except those that staff provide."""

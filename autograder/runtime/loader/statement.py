@@ -18,6 +18,7 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.
 _NOT_ENTERED = (*_SCOPES, ast.Name, ast.Constant)
 _CONTAINERS = (ast.Call, ast.List, ast.Dict, ast.Set, ast.Name, ast.comprehension)
 _RUN_AT_ONCE = ("<listcomp>", "<setcomp>", "<dictcomp>")
+_READS = {dis.opmap["LOAD_NAME"], dis.opmap["LOAD_GLOBAL"]}
 
 
 def searchable(text: str) -> str:
@@ -233,9 +234,10 @@ def _changes(nodes: list[ast.AST], name: str, by_calls: bool) -> bool:
 
 def _globals_read(code: CodeType, later: bool = False) -> Iterator[tuple[str, bool]]:
     """Each global that code reads, and whether it does so only when a function is called."""
-    if code.co_names:  # These are the globals, and also the attributes.
+    # Each instruction starts with its opcode. Much code reads no global, and `dis` is slow.
+    if not _READS.isdisjoint(code.co_code[::2]):
         for instruction in dis.get_instructions(code):
-            if instruction.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
+            if instruction.opcode in _READS:
                 yield instruction.argval, later
     for constant in code.co_consts:
         if isinstance(constant, CodeType):

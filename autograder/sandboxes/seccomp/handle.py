@@ -17,6 +17,12 @@ PIPE_BYTES = 1 << 16
 _jitter = random.SystemRandom()
 
 
+def _poll(pipe: int, event: int) -> "select.poll":
+    poll = select.poll()
+    poll.register(pipe, event)
+    return poll
+
+
 class SeccompWorker:
     """A new child of the fork server that listens on `control`."""
 
@@ -28,6 +34,8 @@ class SeccompWorker:
         os.set_blocking(self._requests, False)
         os.set_blocking(self._replies, False)
         theirs = [their_requests, their_replies, their_dump]
+        self._can_write = _poll(self._requests, select.POLLOUT)
+        self._can_read = _poll(self._replies, select.POLLIN)
         self._status: int | None = None
         self._unread = bytearray()
         self._overdue = False
@@ -50,7 +58,7 @@ class SeccompWorker:
             try:
                 unsent = unsent[os.write(self._requests, unsent) :]
             except BlockingIOError:
-                if not self._is_ready_in_time(self._requests, select.POLLOUT):
+                if not self._is_ready_in_time(self._can_write):
                     raise self._out_of_time() from None
             except BrokenPipeError:
                 return  # The worker has died, and reading will say why.
@@ -60,7 +68,7 @@ class SeccompWorker:
             if self._overdue:
                 raise self._out_of_time()
             # When time is up, the pipe is read once more: it may hold checks that ended in time.
-            self._overdue = not self._is_ready_in_time(self._replies, select.POLLIN)
+            self._overdue = not self._is_ready_in_time(self._can_read)
             try:
                 more = os.read(self._replies, PIPE_BYTES)
             except BlockingIOError:
@@ -96,9 +104,7 @@ class SeccompWorker:
         self._overdue = False
         self._next_reading = time.monotonic() + _TICK
 
-    def _is_ready_in_time(self, pipe: int, event: int) -> bool:
-        poll = select.poll()
-        poll.register(pipe, event)
+    def _is_ready_in_time(self, poll: "select.poll") -> bool:
         while True:
             ready = poll.poll(1000 * max(self._next_reading - time.monotonic(), 0))
             if self._is_over_time(bool(ready)):
@@ -132,7 +138,7 @@ class SeccompWorker:
             os.kill(self._pid, signal.SIGUSR1)
             self._allow(0.1)
             while not dump.endswith((b" in <module>\n", b"  ...\n")):
-                in_time = self._is_ready_in_time(self._dump, select.POLLIN)
+                in_time = self._is_ready_in_time(_poll(self._dump, select.POLLIN))
                 if not (in_time and (more := self._read_dump())) or len(dump) > PIPE_BYTES:
                     break
                 dump += more
