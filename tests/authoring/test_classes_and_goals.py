@@ -60,7 +60,7 @@ def find(box):
     low, high = 0, 1024
     while box.tries_left:
         middle = (low + high) // 2
-        low, high = (low, middle) if box.is_below(middle) else (middle, high)
+        low, high = (low, middle) if box.is_below(guess=middle) else (middle, high)
     return low
 """
 SPREAD = """

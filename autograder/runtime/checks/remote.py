@@ -26,12 +26,12 @@ class Remote:
 
     def __init__(self, ask: Callable[[bytes], bytes]) -> None:
         def call(name: str, *values: Any, **keywords: Any) -> Any:
-            question = name, list(map(_sent, values)), {k: _sent(v) for k, v in keywords.items()}
-            result, attributes = pickle.loads(ask(encode(question)))
+            sent = [_GENERATOR if is_generator(x) else x for x in (*values, *keywords.values())]
+            record, result, attributes = pickle.loads(ask(encode((name, sent, list(keywords)))))
             vars(self).update(attributes)
             if isinstance(result, Exception):
                 raise result
-            return result
+            return _class_named(record)._make(result) if record else result
 
         vars(self).update({name: partial(call, name) for name in call("")})
 
@@ -39,8 +39,8 @@ class Remote:
         raise AttributeError(f"this object is hidden, and has only {', '.join(vars(self))}")
 
 
-def _sent(value: Any) -> Any:
-    return _GENERATOR if is_generator(value) else value
+def _name_of(kind: type) -> str:
+    return f"{kind.__module__}:{kind.__qualname__}"
 
 
 @cache  # A world sends the same class with every step.
@@ -52,7 +52,7 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         """Send a class by its name, since the judge's copy of the toolkit cannot be imported."""
         if isinstance(value, type) and value.__module__ != "builtins":
-            return _class_named, (f"{value.__module__}:{value.__qualname__}",)
+            return _class_named, (_name_of(value),)
         return NotImplemented
 
 
@@ -78,17 +78,21 @@ class Host:
             raise Stopped(f"used a hidden object more than {MAX_QUESTIONS:,} times")
         hidden = self._objects[case]
         try:
-            name, values, keywords = decode(question[:_MAX_QUESTION_BYTES])
+            name, sent, keywords = decode(question[:_MAX_QUESTION_BYTES])
             result: Any = self._methods[case]
             if name in result:
-                keywords = {key: self._received(value) for key, value in keywords.items()}
-                result = getattr(hidden, name)(*map(self._received, values), **keywords)
+                values = [x if type(x) is int else self._received(x) for x in sent]
+                named = {key: values.pop() for key in reversed(keywords)} if keywords else {}
+                result = getattr(hidden, name)(*values, **named)
         except Exception as error:
             # Only the text goes back, since an exception can hold a part of the object.
             kind = next((each for each in _ERRORS if isinstance(error, each)), RuntimeError)
             result = kind(str(error))
         attributes = {name: getattr(hidden, name) for name in self._attributes[case]}
-        _Pickler(answer := io.BytesIO()).dump((result, attributes))
+        # A named tuple is the usual result, and its class would take most of the time to pickle.
+        record = _name_of(type(result)) if hasattr(result, "_make") else ""
+        answer = io.BytesIO()
+        _Pickler(answer).dump((record, tuple(result) if record else result, attributes))
         return answer.getvalue()
 
     def _received(self, value: Any) -> Any:
