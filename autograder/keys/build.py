@@ -81,6 +81,9 @@ class KeyBuilder:
         recorder, checks = self._recorders[exercise.name]
         pairs = zip(checks, exercise.public)
         exercise.hidden = [self._record(recorder, c, f"secret {secret}", p) for c, p in pairs]
+        # A student's public samples are complete, since they are compared with known mistakes.
+        for check in exercise.hidden:
+            check.calls.may_stop = True
 
     def _version(self) -> str:
         """A digest of only what students get or can infer, so that it gives nothing away."""

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from autograder.course.author_code import Overtime
 from autograder.runtime.checks import kind_of
 from autograder.runtime.checks.caller import Caller, Function
 from autograder.runtime.checks.check import Reference
 from autograder.runtime.feedback.catalogue import sketched_cases
+from autograder.runtime.judge.early_looks import EarlyLooks
 from autograder.runtime.model.errors import AuthorError
-from autograder.runtime.model.key import ExerciseKey, Fingerprint, KnownMistake
+from autograder.runtime.model.key import CheckKey, ExerciseKey, Fingerprint, KnownMistake
 from autograder.runtime.model.protocol import Case, Observation, Raised, category_of
 from autograder.runtime.values.compare import passes
 from autograder.runtime.values.sketch import ANYTHING, RIGHT, Sketch, agree, is_error, mark
@@ -71,11 +73,19 @@ class Fingerprinter:
     def draws(self, mistake: Caller) -> Fingerprint:
         """The observations of the checks that draw at random. They are too rich for a sketch."""
         return [
-            list(self.observe(mistake, row))
+            self._samples(mistake, key)
             if (kind := kind_of(key.calls)).random and kind.exact
             else []
-            for row, key in enumerate(self.exercise.public)
+            for key in self.exercise.public
         ]
+
+    def _samples(self, mistake: Caller, check: CheckKey) -> list[Observation | None]:
+        """A mistake is right in most cases. Their samples stop early, and need not be kept."""
+        check = structs.replace(check, calls=structs.replace(check.calls, may_stop=True))
+        looks = EarlyLooks(check, self.exercise.tolerance)
+        with np.errstate(all="ignore"):
+            seen = kind_of(check.calls).observe(replace(mistake, ask=looks.answer), check.calls)
+        return [b"" if case in looks.stopped else each for case, each in enumerate(seen)]
 
     def sketch(self, cases: list[Case], seen: Iterable[Observation]) -> Sketch:
         """The marks for the observations of some cases."""

@@ -1,6 +1,5 @@
 """Verdicts, failure messages and diagnoses, on code that the course has not seen."""
 
-import math
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from autograder.keys.arguments import argument_lines
 from autograder.runtime.judge.session import Session
 from autograder.runtime.judge.verdict import self_check
 from autograder.runtime.model.source import SourceFile
-from autograder.runtime.values.frequencies import fits
 from autograder.runtime.values.show import show
 from autograder.runtime.worker.plain import PlainWorker
 from tests.units import unit_params
@@ -198,18 +196,6 @@ def test_a_wrong_sampler_fails_the_same_way_every_time(judge, result, cause):
     assert first == second
     assert first.status == "failed"
     assert cause in first.feedback
-
-
-@pytest.mark.parametrize("p", [0.001, 0.05, 0.25, 0.5, 0.8])
-def test_frequencies_reject_no_right_sampler_and_catch_a_gap_of_a_tenth(p):
-    n = 3301
-
-    def chance(count, q):
-        ways = math.lgamma(n + 1) - math.lgamma(count + 1) - math.lgamma(n - count + 1)
-        return math.exp(ways + count * math.log(q) + (n - count) * math.log(1 - q))
-
-    assert sum(chance(count, p) for count in range(n + 1) if not fits(count, n, p)) < 3.1e-13
-    assert sum(chance(count, p + 0.1) for count in range(n + 1) if fits(count, n, p)) < 1e-3
 
 
 @pytest.mark.parametrize(

@@ -5,19 +5,22 @@ import io
 import operator
 import pickle
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..model.protocol import Calls, Observation, Raised, Returns
 from ..values.encoding import MAX_VALUE_BYTES, Opaque, encode, encode_pattern
+from ..values.frequencies import looks
 
 Arguments = tuple[Any, ...]
 Function = Callable[..., Any]
+_Result = TypeVar("_Result")
 
 
 class _Unpickler(pickle.Unpickler):
@@ -59,7 +62,7 @@ CONVERTERS: dict[Returns, Callable[[Any], Any]] = {"integer": _integer, "letters
 
 
 def _no_judge(case: int, question: bytes) -> bytes:
-    raise RuntimeError("there is no judge to ask")
+    return b""
 
 
 def _raise(error: BaseException, _: int) -> Raised:
@@ -76,7 +79,7 @@ class Caller:
     describe: Callable[[BaseException, int], Raised] = _raise
     encode: Callable[[Any], bytes] = encode
     driver: Function | None = None  # This is given code that takes a class, and uses it.
-    ask: Callable[[int, bytes], bytes] = _no_judge  # This reaches a call's hidden object.
+    ask: Callable[[int, bytes], bytes] = _no_judge  # This sends an `Ask` about a call.
     returned: bool = False  # Whether a function that works in place has given back a value.
 
     @cached_property
@@ -113,6 +116,22 @@ class Caller:
         except (RecursionError, OverflowError, UnicodeError):
             return encode(Opaque("a value that is too large or too deeply nested, or holds itself"))
         return data if len(data) <= MAX_VALUE_BYTES else encode(Opaque("a huge value"))
+
+    def sample(
+        self,
+        calls: Calls,
+        case: int,
+        draw: Callable[[int], Iterable[_Result]],
+        observe: Callable[[Counter[_Result]], bytes],
+    ) -> bytes:
+        """Count what `draw(times)` gives until the sample is complete, or the judge has enough."""
+        tally, complete = Counter[_Result](), calls.draws[case]
+        for size in looks(complete) if calls.may_stop else [complete]:
+            tally.update(draw(size - tally.total()))
+            seen = observe(tally)
+            if size < complete and len(seen) <= MAX_VALUE_BYTES and self.ask(case, seen):
+                break
+        return seen
 
     def call_each(self, calls: Calls, inputs: list[Arguments]) -> list[Observation]:
         """Make the calls, and observe after each one."""

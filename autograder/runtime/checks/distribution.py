@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Raw
@@ -62,11 +63,11 @@ class Distribution(Check):
     @classmethod
     def observe(cls, caller: Caller, calls: Calls) -> list[Observation]:
         observations: list[Observation] = []
-        for index, (arguments, draws) in enumerate(zip(caller.inputs(calls), calls.draws)):
+        for index, arguments in enumerate(caller.inputs(calls)):
+            draw = partial(_draw, caller, arguments)
+            observe = partial(_observe_tally, caller, calls, arguments)
             try:
-                drawn = Counter(_sample(caller, arguments, draws))
-                result = {"tally": [(Raw(value), times) for value, times in drawn.items()]}
-                observations.append(caller.observe(calls, arguments, result))
+                observations.append(caller.sample(calls, index, draw, observe))
             except BaseException as error:
                 observations.append(caller.describe(error, index))
         return observations
@@ -98,7 +99,14 @@ class Distribution(Check):
         return (1 << 16) + 200 * len(expected)  # Each result is sent many times over.
 
 
-def _sample(caller: Caller, arguments: Arguments, draws: int) -> list[bytes]:
+def _observe_tally(
+    caller: Caller, calls: Calls, arguments: Arguments, tally: Counter[bytes]
+) -> bytes:
+    pairs = [(Raw(value), times) for value, times in tally.items()]
+    return caller.observe(calls, arguments, {"tally": pairs})
+
+
+def _draw(caller: Caller, arguments: Arguments, draws: int) -> list[bytes]:
     function = caller.call
     if convert := CONVERTERS.get(caller.returns):
         return [encode(convert(function(*arguments))) for _ in range(draws)]

@@ -2,9 +2,10 @@
 
 import inspect
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -54,7 +55,7 @@ class Goal(Check):
 
     def expect(self, calls: Calls, reference: Reference, seen: list[bytes]) -> list[bytes]:
         goal = (inspect.getdoc(self.reached) or "").partition("\n")[0]
-        expected = [encode([self.needed, goal])] * len(seen)
+        expected = [encode(goal)] * len(seen)
         if not all(self.passes(*pair, reference.tolerance) for pair in zip(expected, seen)):
             raise BadReference(f"reaches the goal in fewer than {self.needed} of the calls")
         return expected
@@ -64,11 +65,8 @@ class Goal(Check):
         # Without a judge to ask, as when the key is built, this process hosts the objects itself.
         host = Host(calls, pickle.loads) if calls.hidden else None
         ask = host.answer if host else caller.ask
-        inputs = [
-            (*each[: calls.remote], Remote(partial(ask, case)), *each[calls.remote + 1 :])
-            for case, each in enumerate(caller.inputs(calls))
-        ]
-        observations = caller.call_each(calls, inputs)
+        stand_ins = (Remote(partial(ask, case)) for case in count())
+        observations = caller.call_each(calls, with_hidden(caller.inputs(calls), calls, stand_ins))
         return host.judge(observations) if host else observations
 
     @classmethod
@@ -85,6 +83,12 @@ class Goal(Check):
 
     @classmethod
     def story(cls, expected: bytes, seen: bytes, before: Any, tolerance: Tolerance) -> Story:
-        (problem, reached, needed), (_, goal) = decode(seen), decode(expected)
+        (problem, reached, needed), goal = decode(seen), decode(expected)
         rows = [("goal", goal), ("got", problem)]
         return f"the goal is reached in {reached} of the cases, and {needed} are needed", rows
+
+
+def with_hidden(inputs: list[Arguments], calls: Calls, objects: Iterable[Any]) -> list[Arguments]:
+    """The inputs, each with one of the objects in the place of the hidden argument."""
+    at = calls.remote
+    return [(*each[:at], own, *each[at + 1 :]) for each, own in zip(inputs, objects)]

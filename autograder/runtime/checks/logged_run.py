@@ -55,7 +55,12 @@ class LoggedRun:
 
         vars(owner)[self._method] = logged
         result = self._caller.call(*arguments)
+        vars(owner).pop(self._method, None)  # It makes a cycle, which keeps the run in memory.
         return (*events, self._caller.observe(self._calls, arguments, result))
+
+    def repeated(self, times: int) -> list[Events]:
+        """Make several runs."""
+        return [self.events() for _ in range(times)]
 
     def tilted(self, names: list[str], tilt: float) -> Callable[[Brancher], Events]:
         """Like `events`, with a slope of `tilt` laid on the named tables after each event."""
@@ -91,6 +96,7 @@ def _is_constant(value: Any) -> bool:
 
 
 def _shallow_copy(value: Any) -> Any:
+    """Like `copy.copy`, which would add 5% to the time of a short run."""
     copy = object.__new__(type(value))
     vars(copy).update(vars(value))
     return copy

@@ -12,19 +12,20 @@ from ..model.errors import AuthorError, BadReference
 from ..model.key import Tolerance
 from ..model.protocol import Calls, Observation
 from ..values.encoding import decode, decode_expected, encode
+from ..values.frequencies import looks
 from . import trees
 from .branches import every_branch
 from .caller import Arguments, Caller
 from .check import Check, Dumps, Reference, Story
 from .declaration import Count, Text
-from .logged_run import LoggedRun
+from .logged_run import Events, LoggedRun
 from .runs_story import tell
 
 # A run with one possible course is repeated only for about this many events, and at least once.
 _CERTAIN_EVENTS = 60
 _TILT = 1e-3  # Entries that are closer than this could be a tie for code that rounds.
 _SLIGHT_GAP = 1e-3  # A tilt may move a probability this far, if it depends smoothly on the table.
-_Branches = Iterable[tuple[tuple[bytes, ...], float]]
+_Branches = Iterable[tuple[Events, float]]
 
 
 @dataclass(frozen=True)
@@ -66,33 +67,28 @@ class Runs(Check):
                     if not _same_courses(tilted, branches):
                         return None
                 forms.append(trees.flatten(branches, merge))
+            story = self.logs, logged.result_fields
+            if not self.passes(encode([self.runs, forms, *story]), seen[case], reference.tolerance):
+                raise BadReference(f"does not draw from its RNG alone, in case {case + 1}")
             if all(weight > 1 - 1e-9 for rows in forms for _, _, weight in rows):
                 calls.draws[case] = min(self.runs, max(2, _CERTAIN_EVENTS // len(forms[0])))
-            expected.append(encode([calls.draws[case], forms, self.logs, logged.result_fields]))
-        for case, pair in enumerate(zip(expected, self.results(reference.caller, calls)), 1):
-            if not self.passes(*pair, reference.tolerance):
-                raise BadReference(f"does not draw from its RNG alone, in case {case}")
+            expected.append(encode([calls.draws[case], forms, *story]))
         return expected
 
     @classmethod
     def observe(cls, caller: Caller, calls: Calls) -> list[Observation]:
         observations: list[Observation] = []
-        for index, (arguments, runs) in enumerate(zip(caller.inputs(calls), calls.draws)):
+        for index, arguments in enumerate(caller.inputs(calls)):
             try:
                 logged = LoggedRun(caller, calls, arguments)
-                counts = Counter(logged.events() for _ in range(runs))
-                observations.append(encode(trees.flatten(counts.items())))
+                observations.append(caller.sample(calls, index, logged.repeated, _encode_tree))
             except BaseException as error:
                 observations.append(caller.describe(error, index))
         return observations
 
     @classmethod
     def passes(cls, expected: bytes, observation: Observation, tolerance: Tolerance) -> bool:
-        if not isinstance(observation, bytes):
-            return False
-        (runs, forms, *_), actual = _expectation(expected), trees.grow(decode(observation))
-        fitting = (trees.departure(form, actual, tolerance) is None for form in forms)
-        return actual.weight == runs and any(fitting)
+        return isinstance(observation, bytes) and _fits_a_form(expected, observation, tolerance)
 
     @classmethod
     def alike(cls, first: bytes, second: bytes, tolerance: Tolerance) -> bool:
@@ -108,6 +104,18 @@ class Runs(Check):
     def story(cls, expected: bytes, seen: bytes, before: Any, tolerance: Tolerance) -> Story:
         _, forms, method, fields = _expectation(expected)
         return tell(forms, trees.grow(decode(seen)), method, fields, before, tolerance)
+
+
+def _encode_tree(runs: Counter[Events]) -> bytes:
+    return encode(trees.flatten(runs.items()))
+
+
+@lru_cache(maxsize=128)  # A sample that stops early is judged again with the rest of its check.
+def _fits_a_form(expected: bytes, observation: bytes, tolerance: Tolerance) -> bool:
+    (runs, forms, *_), actual = _expectation(expected), trees.grow(decode(observation))
+    part = actual.weight / runs
+    fitting = (trees.departure(form, actual, tolerance, part) is None for form in forms)
+    return actual.weight in looks(runs) and any(fitting)
 
 
 @lru_cache(maxsize=256)

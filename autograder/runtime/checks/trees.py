@@ -87,8 +87,13 @@ class Departure(NamedTuple):
     pooled: bool = False  # If so, the figures are about the event's call, wherever it could come.
 
 
-def departure(expected: Node, actual: Node, tolerance: Tolerance) -> Departure | None:
-    """An impossible event says more than a frequency does, so any of those comes first."""
+def departure(
+    expected: Node, actual: Node, tolerance: Tolerance, part: float = 1
+) -> Departure | None:
+    """An impossible event says more than a frequency does, so any of those comes first.
+
+    `part` is the share of the runs that have been made.
+    """
     unlikely, choices = None, []
     # Rounding can part the student's nodes for one event, so they go in groups.
     pending = [(expected, [actual])]
@@ -101,15 +106,17 @@ def departure(expected: Node, actual: Node, tolerance: Tolerance) -> Departure |
             return Departure(right, None)
         for child, group in zip(right.children, groups):
             count, chance = _weight(group), min(child.weight / right.weight, 1)
-            if not (unlikely or fits(count, runs, chance)):
+            if not (unlikely or fits(count, runs, chance, part=part)):
                 unlikely = Departure(right, child.event, count / runs, chance, runs)
             if count:
                 pending.append((child, group))
         choices.append((right, list(map(_weight, groups))))
-    return unlikely or _unlikely_call(choices, int(actual.weight))
+    return unlikely or _unlikely_call(choices, int(actual.weight), part)
 
 
-def _unlikely_call(choices: list[tuple[Node, list[int]]], runs: int) -> Departure | None:
+def _unlikely_call(
+    choices: list[tuple[Node, list[int]]], runs: int, part: float
+) -> Departure | None:
     """Count each call over all the nodes where it is equally likely. This shows smaller errors."""
     pools: defaultdict[tuple[str, float], list[tuple[Any, int, int]]] = defaultdict(list)
     for node, counts in choices:
@@ -121,7 +128,7 @@ def _unlikely_call(choices: list[tuple[Node, list[int]]], runs: int) -> Departur
             pools[call, min(chance, 1)].append((node.children[own[0]].event, made, sum(counts)))
     for (_, chance), pool in pools.items():
         count, chances = sum(each[1] for each in pool), sum(each[2] for each in pool)
-        if not fits(count, chances, chance, sizes=max(runs * len(choices), 1)):
+        if not fits(count, chances, chance, max(runs * len(choices), 1), part):
             return Departure(choices[0][0], pool[0][0], count / chances, chance, chances, True)
     return None
 

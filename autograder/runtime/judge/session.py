@@ -14,6 +14,7 @@ from ..model.errors import GraderFault
 from ..model.given_code import unpickle_in_judge
 from ..model.key import CheckKey, ExerciseKey, Key
 from ..model.protocol import (
+    GARBLED,
     MAX_PRINTED,
     MAX_REPLY_BYTES,
     Ask,
@@ -38,6 +39,7 @@ from ..model.protocol import (
 from ..model.source import SourceFile
 from ..values.compare import passes
 from ..values.encoding import Opaque, encode
+from .early_looks import EarlyLooks
 
 Launch = Callable[[], Worker]
 _PARSING_SECONDS = 10.0
@@ -126,6 +128,9 @@ class Session:
 
     def survey(self) -> Survey:
         """Start a worker that has seen nothing, and hand it the files."""
+        return self._start_worker(self._submit)
+
+    def _start_worker(self, submit: Submit) -> Survey:
         self.end_worker()
         self._worker = self._launch()
         try:
@@ -133,7 +138,7 @@ class Session:
         except Stopped as stop:
             detail = stop.dump.decode(errors="replace").strip().rpartition("\n")[2]
             raise GraderFault(f"a worker failed to start: {detail or stop.cause}") from None
-        self._worker.send(self._submit)
+        self._worker.send(submit)
         return self._receive(Survey)
 
     def attempt(
@@ -146,8 +151,8 @@ class Session:
         """Run checks. `share` is how much of the exercise's time limit they get."""
         attempt = Attempt(exercise, checks)
         self._printed = ""
-        calls = [check.calls for check in checks if not check.waived]
-        replies = self._run(exercise, calls, share * exercise.seconds, edit)
+        counted = [check for check in checks if not check.waived]
+        replies = self._run(exercise, counted, share * exercise.seconds, edit)
         try:
             for check in checks:
                 attempt.add(check, Seen([]) if check.waived else next(replies))
@@ -165,7 +170,8 @@ class Session:
         if not (calls := kind_of(check.calls).trace(check.calls, failure.call + 1)):
             return failure
         try:
-            observations = next(self._run(exercise, [calls], exercise.seconds)).observations
+            traced = [replace(check, calls=calls)]
+            observations = next(self._run(exercise, traced, exercise.seconds)).observations
         except Stopped:
             self.end_worker()
             return failure
@@ -200,20 +206,26 @@ class Session:
 
     def _send(self, request: Run) -> None:
         if self._worker is None:
-            self.survey()
+            self._start_worker(replace(self._submit, with_habits=False))
         assert self._worker
         self._worker.send(request)
 
     def _run(
-        self, exercise: ExerciseKey, checks: list[Calls], seconds: float, edit: int | None = None
+        self, exercise: ExerciseKey, checks: list[CheckKey], seconds: float, edit: int | None = None
     ) -> Iterator[Seen]:
-        self._send(replace(self._request(exercise, checks, seconds), edit=edit))
-        for calls in checks:
-            host = Host(calls, self._unpickle) if calls.hidden else None
-            seen = self._receive(Seen, host)
-            yield replace(seen, observations=host.judge(seen.observations)) if host else seen
+        calls = [check.calls for check in checks]
+        self._send(replace(self._request(exercise, calls, seconds), edit=edit))
+        for check in checks:
+            if check.calls.hidden:
+                host = Host(check.calls, self._unpickle)
+                seen = self._receive(Seen, host.answer)
+                yield replace(seen, observations=host.judge(seen.observations))
+            else:
+                yield self._receive(Seen, EarlyLooks(check, exercise.tolerance).answer)
 
-    def _receive(self, expected: type[_Expected], host: Host | None = None) -> _Expected:
+    def _receive(
+        self, expected: type[_Expected], answer: Callable[[int, bytes], bytes] | None = None
+    ) -> _Expected:
         assert self._worker
         prints = 0
         while prints <= MAX_PRINTED:
@@ -223,14 +235,14 @@ class Session:
                 break
             if isinstance(reply, expected):
                 return reply
-            if host and isinstance(reply, Ask):
-                self._worker.send(Tell(host.answer(reply.case, reply.question)))
+            if answer and isinstance(reply, Ask):
+                self._worker.send(Tell(answer(reply.case, reply.question)))
             elif isinstance(reply, Printed) and len(reply.text) <= MAX_PRINTED:
                 self._printed += reply.text if len(self._printed) < MAX_PRINTED else ""
                 prints += 1
             else:
                 break
-        raise Stopped("wrote to the grader's own channel")
+        raise Stopped(GARBLED)
 
 
 def _within_reason(

@@ -80,7 +80,7 @@ class StudentCode:
         names = [name for name in self.scripts if f"/{name}".endswith(ending)]
         return self.scripts[min(names, key=len)] if names else None
 
-    def survey(self, names: list[str]) -> Survey:
+    def survey(self, names: list[str], with_habits: bool = True) -> Survey:
         """Find the answers. This only parses, so no student code has run when it is sent."""
         survey, assignment = Survey({}, {}, []), self.stub_modules.config.assignment
         best_last = sorted(
@@ -93,7 +93,8 @@ class StudentCode:
                 file, last = script.file, script.answers(name)[-1]
                 form = digest([last.form.encode(errors="replace")]) if len(scripts) > 1 else ""
                 place, is_own = file.place(last.cell, last.line), self._is_own(file, assignment)
-                habits = {habit: file.place(*at) for habit, at in habits_of(script, last).items()}
+                found = habits_of(script, last) if with_habits else {}
+                habits = {habit: file.place(*at) for habit, at in found.items()}
                 survey.answers[name].append(Answer(place, form, is_own, _is_old(file), habits))
             for script in () if scripts else best_last:
                 for stub in script.binders(name):

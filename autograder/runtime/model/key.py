@@ -16,8 +16,8 @@ from msgspec.structs import replace
 from .protocol import Calls, Input, Observation, Returns, WorkerConfig
 from .result import Kind, RubricRow
 
-# A mistake's observations in each public check that draws at random. Keys in older handouts have
-# them for every check, with b"" where the mistake is right and None where anything goes.
+# A mistake's observations in each public check that draws at random, with b"" where it is clearly
+# right. Keys in older handouts have them for every check, with None where anything goes.
 Fingerprint = list[list[Observation | None]]
 _Record = TypeVar("_Record")
 

@@ -9,6 +9,7 @@ from .source import SourceFile
 
 MAX_REPLY_BYTES = 8 << 20
 MAX_PRINTED = 4000  # Characters per exercise. The rest is dropped.
+GARBLED = "wrote to the grader's own channel"  # Why a worker that breaks the protocol is stopped.
 OUT_OF_TIME = 75  # A worker's exit status.
 
 # It is the sandbox that keeps code contained, and not this list. `os` can do nothing there.
@@ -83,7 +84,8 @@ class Calls(Struct):
     inputs: bytes = b""  # A pickled list of argument tuples. Pickles travel only toward the worker.
     watch: dict[str, int] = {}  # The parameters to observe after a call, with their positions.
     stops: list[int] = []  # A replay is observed after this many calls.
-    draws: list[int] = []
+    draws: list[int] = []  # For each call, the size of its sample.
+    may_stop: bool = False  # Whether the worker asks the judge if a part of a sample is enough.
     may_zero: list[list[int]] = []  # For each call, the rows that an answer may set to 0.
     seed: int = 0
     traced: bool = False  # A traced replay is observed after every call, up to its last stop.
@@ -108,6 +110,7 @@ class Submit(Struct, tag=True):
     files: list[SourceFile]
     names: list[str]
     seconds: float
+    with_habits: bool = True  # To look for them, a worker has to compile every answer.
 
 
 class Input(Struct, array_like=True):
@@ -148,7 +151,7 @@ class Run(Struct, tag=True):
 
 
 class Ask(Struct, tag=True):
-    """A worker's use of an object that stays with the judge."""
+    """A worker's use of an object that stays with the judge, or its sample so far."""
 
     case: int
     question: bytes

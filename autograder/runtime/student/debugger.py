@@ -12,6 +12,7 @@ from threading import Timer
 from typing import Any
 
 from ..checks.caller import Arguments, Caller
+from ..checks.goal import with_hidden
 from ..judge.verdict import Verdict
 from ..model.key import Key
 from ..model.source import SourceFile
@@ -44,8 +45,7 @@ def step_through(
         caller = Caller(function, exercise.returns, program.function, driver=driver)
         inputs = caller.inputs(calls)
         if calls.hidden:  # The objects of a public check are no secret.
-            at, hidden = calls.remote, pickle.loads(calls.hidden)[0]
-            inputs = [(*each[:at], own, *each[at + 1 :]) for each, own in zip(inputs, hidden)]
+            inputs = with_hidden(inputs, calls, pickle.loads(calls.hidden)[0])
         return caller.call, inputs
 
     try:

@@ -10,7 +10,7 @@ import numpy as np
 from ..model.key import Tolerance
 from ..model.protocol import Observation
 from .encoding import Array, Frequencies, Mixture, OneOf, Opaque, Unordered, decode, decode_expected
-from .frequencies import fits
+from .frequencies import fits, looks
 
 Path = tuple[Any, ...]
 _REMEMBERED_BYTES = 16_000
@@ -174,7 +174,8 @@ def _frequency_differences(
 ) -> Iterator[Difference]:
     draws, chances = expected.parts
     tally = tally_of(actual)
-    if sum(count for _, count in tally) != draws:
+    made = sum(count for _, count in tally)
+    if made not in looks(draws):
         yield Difference(path, expected, actual)
         return
     possible = [result for result, _ in chances]
@@ -185,5 +186,5 @@ def _frequency_differences(
             return
         counts[index] += count
     for (result, probability), count in zip(chances, counts):
-        if not fits(count, draws, probability):
-            yield Difference((*path, result), probability, count / draws, "frequency")
+        if not fits(count, made, probability, part=made / draws):
+            yield Difference((*path, result), probability, count / made, "frequency")

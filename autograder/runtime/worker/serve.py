@@ -94,7 +94,7 @@ class Server:
         if isinstance(request, Submit):
             self._code = StudentCode(self._stub_modules, request.files)
             self._version_errors = VersionErrors(self._code.scripts.values())
-            yield self._code.survey(request.names)
+            yield self._code.survey(request.names, request.with_habits)
         elif request.probe:
             yield self._probe(request)
         elif request.edit is None:
