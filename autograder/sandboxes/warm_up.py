@@ -1,7 +1,7 @@
 """Running a made-up submission in the Python that workers are copied from, so that they start warm.
 
-Python fills its caches and specializes its bytecode as it runs. In a worker, each such write would
-copy a page of memory. Doing it here saves 1.2 ms of the 21 ms that a submission of `td` takes.
+Python compiles patterns, fills caches and specializes its bytecode as it runs. Doing that here, and
+not in each worker, saves about 5% of the time for a right submission, and more after an error.
 """
 
 import io
@@ -33,6 +33,15 @@ def sample(table: np.ndarray, items: list[int], scale: float = 0.5) -> float:
         total = sum(each for each in table[0, :2].tolist()) ** 2
     best = np.flatnonzero(table[0] == max(table[0]))
     return np.array([np.argmax(table[each]) for each in best]).sum() + np.zeros(1).mean()
+
+def question():
+    return "a and b"
+
+def misspelled(table, items):
+    return tabel
+
+def mistyped(table, items):
+    return items + 1
 '''
 
 
@@ -41,9 +50,13 @@ def warm_up(server: Server, config: WorkerConfig) -> None:
     files = [SourceFile("sample.py", [config.stubs[config.assignment] + _SAMPLE])]
     inputs = pickle.dumps([(np.eye(3), [0, 1, 2])] * 2, 5)
     checks = [Calls("cases", inputs, {"table": 0}), Calls("replay", inputs, {"table": 0}, [1, 2])]
+    names = ["sample", "misspelled", "mistyped"]
+    chosen = dict.fromkeys([*names, "question"], "sample.py")
     requests: list[Request] = [
-        Submit(files, ["sample"], inf),
-        Run("sample", None, {"sample": "sample.py"}, "value", checks, inf),
-        Run("sample", None, {"sample": "sample.py"}, "nothing", checks, inf),
+        Submit(files, list(chosen), inf),
+        *(Run(name, None, chosen, "value", checks, inf) for name in names),
+        Run("sample", None, chosen, "nothing", checks, inf),
+        Run("question", None, chosen, "letters", [Calls("cases", pickle.dumps([()]))], inf),
+        Run("given", "operator:add", chosen, "value", checks, inf),
     ]
     server.serve(io.BytesIO(b"".join(map(framed, requests)) * 3), io.BytesIO())

@@ -129,9 +129,11 @@ class Program:
         return None
 
     def _from_package(self, package: str, name: str) -> Any:
-        inner = self._module(f"{package}.{name}")
         real = sys.modules[package] if package == self._config.toolkit else None
-        return inner or getattr(real, name, MISSING)
+        given = getattr(real, name, MISSING)
+        if given is MISSING or isinstance(given, ModuleType):
+            return self._module(f"{package}.{name}") or given
+        return given
 
 
 def _lazy_module(name: str, find: Callable[[str], Any]) -> ModuleType:
