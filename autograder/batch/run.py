@@ -226,5 +226,6 @@ class _Run:
             )
             print_moves([(student, old, new) for student, old, new in scores if old != new])
         if self._reused:
-            print(f"\nGraded {len(graded) - self._reused}, and {self._reused} were unchanged.")
+            unchanged = f"{self._reused} {'was' if self._reused == 1 else 'were'} unchanged"
+            print(f"\nGraded {len(graded) - self._reused}, and {unchanged}.")
         print("\nWrote:", *(out / name for name in [*written, "feedback", "results"]), sep="\n  ")
