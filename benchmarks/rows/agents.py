@@ -19,8 +19,8 @@ def cliff(bench: Bench) -> Iterator[Line]:
     yield Line(
         f"Q-learning on the cliff, {steps:,} steps, beside Gymnasium",
         f"**{ours / theirs:.1f}x**: {ours:,.0f} steps a second against {theirs:,.0f}",
-        "at least 3x",
-        ours >= 3 * theirs,
+        "at least 6x",
+        ours >= 6 * theirs,
     )
 
 
