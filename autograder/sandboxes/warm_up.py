@@ -1,7 +1,7 @@
 """Running a made-up submission in the Python that workers are copied from, so that they start warm.
 
 Python compiles patterns, fills caches and specializes its bytecode as it runs. Doing that here, and
-not in each worker, saves about 5% of the time for a right submission, and more after an error.
+not in each worker, saves about 7% of the time for a right submission, and more after an error.
 """
 
 import io
@@ -20,6 +20,10 @@ from math import inf
 
 LIMIT = 3
 
+def pick(items, rng):
+    """One item, as `rng = np.random.default_rng(0)` draws it."""
+    return items[int(rng.integers(len(items)))] if rng.random() < 0.5 else int(rng.choice(items))
+
 def sample(table: np.ndarray, items: list[int], scale: float = 0.5) -> float:
     """The syntax and the calls that most answers are made of."""
     first, *rest = items
@@ -31,6 +35,7 @@ def sample(table: np.ndarray, items: list[int], scale: float = 0.5) -> float:
         table[item, 0] += scale * (table[item].max() - table[item] @ table[0]) / len(items) ** 2
     while total < 0 <= first:
         total = sum(each for each in table[0, :2].tolist()) ** 2
+    items.append(pick(items, np.random.default_rng(first)))
     best = np.flatnonzero(table[0] == max(table[0]))
     return np.array([np.argmax(table[each]) for each in best]).sum() + np.zeros(1).mean()
 
@@ -49,7 +54,11 @@ def warm_up(server: Server, config: WorkerConfig) -> None:
     """Have the server answer the requests about the sample three times."""
     files = [SourceFile("sample.py", [config.stubs[config.assignment] + _SAMPLE])]
     inputs = pickle.dumps([(np.eye(3), [0, 1, 2])] * 2, 5)
-    checks = [Calls("cases", inputs, {"table": 0}), Calls("replay", inputs, {"table": 0}, [1, 2])]
+    checks = [
+        Calls("cases", inputs, {"table": 0}, may_zero=[[0], [1]]),
+        Calls("replay", inputs, {"table": 0}, [1, 2]),
+        Calls("draws", inputs, {"table": 0}, draws=[2, 2]),
+    ]
     names = ["sample", "misspelled", "mistyped"]
     chosen = dict.fromkeys([*names, "question"], "sample.py")
     requests: list[Request] = [
