@@ -11,7 +11,7 @@ from itertools import chain, islice
 from multiprocessing.queues import SimpleQueue
 from typing import TypeVar
 
-from autograder.cores import pin_to_core, usable_cores
+from autograder.cores import pin_to_core, take_turns, usable_cores
 from autograder.runtime.judge.verdict import grade
 from autograder.runtime.model.errors import GraderFault, UserError
 from autograder.runtime.model.key import Key
@@ -46,6 +46,7 @@ def judge_all(
     key: Key, tasks: Iterable[tuple[Tag, list[SourceFile]]], jobs: int, launch: Launcher
 ) -> Generator[tuple[Tag, ResultsOrFault], None, None]:
     """Yield results as they finish. Only a few tasks are read ahead, which limits memory."""
+    take_turns()
     tasks = iter(tasks)
     first = list(islice(tasks, jobs))
     if len(first) <= 1:
