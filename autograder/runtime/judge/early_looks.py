@@ -24,8 +24,7 @@ class EarlyLooks:
         if not is_sample or self._asked[case] >= len(looks(calls.draws[case])):
             raise Stopped(GARBLED)
         kind, expected = kind_of(calls), self._check.expected[case]
-        if len(sample) <= kind.size_limit(expected) and kind.passes(
-            expected, sample, self._tolerance
-        ):
+        is_small = len(sample) <= kind.size_limit(expected)
+        if is_small and kind.passes(expected, sample, self._tolerance):
             self.stopped.add(case)
         return b"enough" if case in self.stopped else b""
