@@ -10,16 +10,17 @@ def random_maze(rng: RandomSource, size: int = 5, walls: int = 7, distance: int 
     for _ in range(10_000):
         cells = [START, *[WALL] * walls, *[FREE] * (size * size - walls - 1)]
         rng.shuffle(cells)
-        far = [state for state, steps in distances(_maze(cells, size)).items() if steps == distance]
+        found = distances(_maze(cells, size), cells.index(START))
+        far = [state for state in found if found[state] == distance]
         if far:
             cells[min(far)] = GOAL
             return _maze(cells, size)
     raise ValueError(f"Mazes of size {size} with {walls} walls hardly ever have such a long route")
 
 
-def distances(mdp: MDP) -> dict[int, int]:
-    """The fewest steps from the start to each state that can be reached."""
-    found, waiting = dict.fromkeys(mdp.starts, 0), list(mdp.starts)
+def distances(mdp: MDP, start: int) -> dict[int, int]:
+    """The fewest steps from `start` to each state that can be reached."""
+    found, waiting = {start: 0}, [start]
     for state in waiting:
         for outcomes in mdp.transitions[state]:
             for _, step in outcomes:

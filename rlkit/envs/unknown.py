@@ -44,9 +44,10 @@ def takes_a_shortest_route(world: UnknownWorld, Q: Table) -> bool | str:
     mdp = world._mdp
     if getattr(Q, "shape", None) != (mdp.n_states, mdp.n_actions):
         return f"not an array of shape ({mdp.n_states}, {mdp.n_actions})"
-    shortest = min(steps for state, steps in distances(mdp).items() if state in mdp.terminals)
-    unused = f", with {world.steps_left} steps of the budget unused" if world.steps_left else ""
     state = mdp.starts[0]
+    found = distances(mdp, state)
+    shortest = min((found[end] for end in mdp.terminals if end in found), default=None)
+    unused = f", with {world.steps_left} steps of the budget unused" if world.steps_left else ""
     for length in range(1, mdp.n_states + 1):
         state = mdp.outcomes(state, int(Q[state].argmax()))[0].step.next_state
         if state in mdp.terminals:

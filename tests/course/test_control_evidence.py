@@ -63,3 +63,11 @@ def test_an_unknown_world_allows_no_jump_and_no_extra_step():
     assert world.truncated
     with pytest.raises(RuntimeError, match="budget"):
         world.step(state, 0, rng)
+
+
+def test_a_route_is_measured_from_the_start_that_it_is_followed_from():
+    world = UnknownWorld(maze(["S.SG"]), 0)
+    right = next(a for a in range(4) if maze(["S.SG"]).outcomes(0, a)[0].step.next_state == 1)
+    Q = np.eye(4)[[right] * 4]
+    assert takes_a_shortest_route(world, Q) is True
+    assert "never gets to the end" in takes_a_shortest_route(UnknownWorld(maze(["S.#G"]), 0), Q)
