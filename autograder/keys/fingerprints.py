@@ -14,7 +14,7 @@ from autograder.runtime.feedback.catalogue import sketched_cases
 from autograder.runtime.judge.early_looks import EarlyLooks
 from autograder.runtime.model.errors import AuthorError
 from autograder.runtime.model.key import CheckKey, ExerciseKey, Fingerprint, KnownMistake
-from autograder.runtime.model.protocol import Case, Observation, Raised, category_of
+from autograder.runtime.model.protocol import Calls, Case, Observation, Raised, category_of
 from autograder.runtime.values.compare import passes
 from autograder.runtime.values.sketch import ANYTHING, RIGHT, Sketch, agree, is_error, mark
 from autograder.runtime.worker.meter import OutOfPasses
@@ -44,7 +44,7 @@ class Fingerprinter:
     def add(self, variant: Variant) -> None:
         """Put a mistake into the key. A further variant goes in only if it is something new."""
         caller = self.caller(variant.function())
-        seen = {row: self.observe(caller, row) for row in dict(self.cases)}
+        seen = {row: _observe(caller, self.exercise.public[row].calls) for row in dict(self.cases)}
         # A replay ends at its first error, which then stands for the later observations too.
         sketch = self.sketch(self.cases, (seen[row][: at + 1][-1] for row, at in self.cases))
         draws = self.draws(caller)
@@ -64,12 +64,6 @@ class Fingerprinter:
         seed_generators()  # A mistake may draw from the global generators.
         return replace(self.reference, function=mistake, describe=_describe)
 
-    def observe(self, mistake: Caller, row: int) -> list[Observation]:
-        """What the mistake does in one public check."""
-        calls = self.exercise.public[row].calls
-        with np.errstate(all="ignore"):
-            return kind_of(calls).observe(mistake, calls)
-
     def draws(self, mistake: Caller) -> Fingerprint:
         """The observations of the checks that draw at random. They are too rich for a sketch."""
         return [
@@ -83,8 +77,7 @@ class Fingerprinter:
         """A mistake is right in most cases. Their samples stop early, and need not be kept."""
         check = structs.replace(check, calls=structs.replace(check.calls, may_stop=True))
         looks = EarlyLooks(check, self.exercise.tolerance)
-        with np.errstate(all="ignore"):
-            seen = kind_of(check.calls).observe(replace(mistake, ask=looks.answer), check.calls)
+        seen = _observe(replace(mistake, ask=looks.answer), check.calls)
         return [b"" if case in looks.stopped else each for case, each in enumerate(seen)]
 
     def sketch(self, cases: list[Case], seen: Iterable[Observation]) -> Sketch:
@@ -119,6 +112,11 @@ def raises_throughout(sketch: Sketch, draws: Fingerprint) -> bool:
     """Whether nothing but errors was observed."""
     raised = (isinstance(each, Raised) for row in draws for each in row)
     return all(raised) and bool(is_error(sketch).all())
+
+
+def _observe(mistake: Caller, calls: Calls) -> list[Observation]:
+    with np.errstate(all="ignore"):
+        return kind_of(calls).observe(mistake, calls)
 
 
 def _describe(error: BaseException, _: int) -> Raised:
