@@ -135,3 +135,10 @@ MAXIMUM = [
         {"Q[next_state]": "Q.ravel()"},
     ),
 ]
+
+# This one fits only an update that is given `next_action`.
+SAME_ACTION_AGAIN = Mistake(
+    "Looks up the next state with the action just taken.",
+    "The step has two actions in play. Which one belongs to S'?",
+    {"next_action": "action"},
+)

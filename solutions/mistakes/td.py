@@ -18,11 +18,7 @@ SARSA = [
         "Which action is the agent really about to take?",
         {"Q[$state, next_action]": "Q[$state].max()"},
     ),
-    Mistake(
-        "Looks up the next state with the action just taken.",
-        "The step has two actions in play. Which one belongs to S'?",
-        {"next_action": "action"},
-    ),
+    one_step.SAME_ACTION_AGAIN,
     Mistake(
         "Looks up the next action in the state just left.",
         "In which state will the next action be taken?",

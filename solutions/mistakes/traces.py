@@ -2,7 +2,7 @@
 
 from autograder.authoring import Mistake
 from solutions.mistakes import trace_updates
-from solutions.mistakes.one_step import FUTURE
+from solutions.mistakes.one_step import FUTURE, SAME_ACTION_AGAIN
 from solutions.mistakes.trace_updates import UPDATE
 
 LAST_VALUE = "0.0 if episode[-1].terminated else $value"
@@ -187,11 +187,7 @@ SARSA_LAMBDA = [
         "Which action is the agent really about to take?",
         {"Q[$state, next_action]": "Q[$state].max()"},
     ),
-    Mistake(
-        "Looks up the next state with the action just taken.",
-        "The step has two actions in play. Which one belongs to S'?",
-        {"next_action": "action"},
-    ),
+    SAME_ACTION_AGAIN,
     Mistake(
         "Clears the traces of the state's other actions, which this exercise does not ask for.",
         "What does the docstring say happens to the other actions in S?",
