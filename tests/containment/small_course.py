@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -169,9 +170,10 @@ def scores(results):
 
 def descendants(pid):
     found = []
-    for path in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            found += map(int, path.read_text().split())
+    with suppress(OSError):  # A process or a thread may end at any moment.
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            with suppress(OSError):
+                found += map(int, (thread / "children").read_text().split())
     return found + [each for child in found for each in descendants(child)]
 
 
@@ -187,12 +189,13 @@ def is_running(pid):
 
 
 def workers_under(pid):
-    """Locked processes that have replied at least once, unlike the sandbox's own trial."""
+    """Locked processes that have replied. Unlike the sandbox's own trial, they catch SIGUSR1."""
     filters = int(status_of(os.getpid())["Seccomp_filters"])
     return [
         each
         for each in descendants(pid)
         if int((status := status_of(each)).get("Seccomp_filters", 0)) > filters
+        and int(status["SigCgt"], 16) >> (signal.SIGUSR1 - 1) & 1
         and int(status["voluntary_ctxt_switches"]) > 0
         and status["State"][0] != "Z"
     ]
