@@ -137,6 +137,12 @@ class Exercise(_Compared):
     driver: Annotated[Callable[..., Any] | None, OPTIONAL_FUNCTION] = None
     starter: Annotated[bool | Sequence[str], _STARTER] = False
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        shared = [isinstance(check, Runs) and check.one_instance for check in self.checks]
+        if any(shared[:-1]) or (shared[-1] and not self.driver):
+            raise ValueError(f"{self.name}: one_instance is only for the last check of a class")
+
 
 @dataclass(frozen=True)
 class Composite(_Compared):

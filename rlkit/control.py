@@ -8,7 +8,7 @@ An agent has three methods, and plays many episodes:
 
 It learns in place in the Q that it was given. Unless its docstring says otherwise, it acts
 epsilon-greedily: with probability epsilon it takes any action, each equally likely, and otherwise
-it takes one of the best actions, each equally likely.
+it takes one of the best actions, each equally likely. Its alpha and epsilon never change.
 
 Only the actions and Q are checked, and every episode in the checks terminates. You may draw from
 `rng` in any way and in any order, and add any attributes, methods and functions. If your folder has

@@ -64,9 +64,8 @@ def repeated_choices(rs: RandomState) -> Iterator[Situation]:
 
     The best action is so far ahead that it stays the best.
     """
-    for row, epsilon, steps in ([40, -90, -80], 1.0, 3), ([-70, -90, -80, -60, 40], 0.4, 2):
-        Q = np.array([row, np.zeros(len(row))])
-        yield tape(rs, Q.shape, [0] * steps + [1]), Q, epsilon
+    Q = np.array([[-70.0, -90, -80, -60, 40], np.zeros(5)])
+    yield tape(rs, Q.shape, [0, 0, 1]), Q, 0.4
 
 
 def runs(name: str, situations: Situations, count: int, sizes: Sequence[int] = ()) -> Runs:
@@ -81,6 +80,19 @@ def runs(name: str, situations: Situations, count: int, sizes: Sequence[int] = (
                 yield env, Q, *size, *rates, epsilon, RNG
 
     return Runs(name, calls, logs="env.step", runs=count)
+
+
+def many_episodes(*size: int) -> Runs:
+    """One agent plays every run, so an epsilon that shrinks over time shows.
+
+    Its alpha is too small to change Q, which gives every episode the same probabilities.
+    """
+
+    def calls(rs: RandomState) -> Calls:
+        Q = np.array([[40.0, -90, -80, -70], np.zeros(4)])
+        yield tape(rs, Q.shape, [0, 0, 0, 1]), Q, *size, 1e-20, inputs.gamma(rs), 1.0, RNG
+
+    return Runs("exploring over many episodes", calls, logs="env.step", runs=480, one_instance=True)
 
 
 def planning(rs: RandomState) -> Calls:
@@ -126,6 +138,7 @@ ONE_STEP = [
     runs("learning while exploring", exploring, 40),
     runs("ties", ties, 120),
     runs("how often it explores", repeated_choices, 480),
+    many_episodes(),
 ]
 ASSIGNMENT = Assignment(
     "Whole agents",
@@ -139,6 +152,7 @@ ASSIGNMENT = Assignment(
             runs("learning while exploring", exploring, 40, [2]),
             runs("ties", ties, 120, [2]),
             runs("how often it explores", repeated_choices, 480, [2]),
+            many_episodes(2),
         ),
         agent(
             "DynaQAgent",
@@ -148,6 +162,7 @@ ASSIGNMENT = Assignment(
             runs("ties", ties, 120, [0]),
             runs("how often it explores", repeated_choices, 480, [0]),
             Runs("planning", planning, logs="env.step", runs=120),
+            many_episodes(0),
         ),
         agent(
             "MonteCarloAgent",

@@ -82,8 +82,9 @@ class KeyBuilder:
         pairs = zip(checks, exercise.public)
         exercise.hidden = [self._record(recorder, c, f"secret {secret}", p) for c, p in pairs]
         # A student's public samples are complete, since they are compared with known mistakes.
+        # So are the runs of one instance, whose fault may show only in the later ones.
         for check in exercise.hidden:
-            check.calls.may_stop = True
+            check.calls.may_stop = not check.calls.one_instance
 
     def _version(self) -> str:
         """A digest of only what students get or can infer, so that it gives nothing away."""

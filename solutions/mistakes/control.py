@@ -3,6 +3,7 @@
 from autograder.authoring import Mistake
 
 CHOOSE = "_choose(self.Q[state], self.epsilon, self.rng)"
+END = "def end(self, reward): $body"
 
 FIRST_BEST = Mistake(
     "Always takes the same one of several best actions.",
@@ -56,12 +57,20 @@ EXPLORATION = [
             )
         },
     ),
+    Mistake(
+        "Explores too little over many episodes, as it would if epsilon shrank.",
+        "This agent is asked to keep its epsilon. Which value does yours use in episode 100?",
+        *(
+            {END: f"def end(self, reward):\n    $body\n    self.epsilon *= {rate}"}
+            for rate in (0.99, 0.5, 0.98, 0.995, 0.997, 0.998, 0.999)
+        ),
+    ),
 ]
 
 NO_LAST_UPDATE = Mistake(
     "Learns nothing from the last step of an episode.",
     "In a maze that pays only at the goal, which call brings the reward?",
-    {"def end(self, reward): $body": "def end(self, reward): pass"},
+    {END: "def end(self, reward): pass"},
 )
 NO_DISCOUNT = Mistake(
     "Does not discount.",
@@ -221,11 +230,7 @@ N_STEP = [
     Mistake(
         NO_LAST_UPDATE.diagnosis,
         NO_LAST_UPDATE.hint,
-        {
-            "def end(self, reward): $body": (
-                "def end(self, reward): self.pairs, self.rewards = [], []"
-            )
-        },
+        {END: "def end(self, reward): self.pairs, self.rewards = [], []"},
     ),
     Mistake(
         "Waits for n + 1 rewards before it updates.",

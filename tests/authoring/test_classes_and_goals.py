@@ -90,6 +90,7 @@ ASSIGNMENT = Assignment("Areas", [
     Exercise("find", 1, [Goal("boxes", boxes, hides="box", reached=is_found, needed=3)]),
 ])
 """
+ONE_INSTANCE = 'Runs("many", lists, logs="values.sum", one_instance=True)'
 MARKERS = "".join(f"<!-- exercise: {name} -->\n\n" for name in ("Tally", "spread", "find"))
 EDITS = [
     ("numkit/grids.py", "", GIVEN),
@@ -172,6 +173,14 @@ def test_the_audit_and_the_handout(numerical, rlgrade):
         (("assignments/areas/checks.py", ", starter=True", ""), "spread holds code"),
         (("assignments/areas/checks.py", ", driver=feed", ""), "needs a `driver`"),
         (
+            ("assignments/areas/checks.py", 'Cases("lists", lists)', ONE_INSTANCE),
+            "spread: one_instance is only for the last check of a class",
+        ),
+        (
+            ("assignments/areas/checks.py", 'Cases("totals"', f'{ONE_INSTANCE}, Cases("totals"'),
+            "Tally: one_instance is only for the last check of a class",
+        ),
+        (
             (
                 "numkit/areas.py",
                 "sum(values - values.mean() ** 2)",
@@ -189,7 +198,7 @@ def test_the_audit_and_the_handout(numerical, rlgrade):
         ),
     ],
 )
-def test_an_answer_in_a_stub_is_refused(numerical, run_rlgrade, edit, problem):
+def test_a_slip_or_an_answer_in_a_stub_is_refused(numerical, run_rlgrade, edit, problem):
     done = run_rlgrade("release", "areas", "--out", "handout", cwd=numerical(*EDITS, edit))
     assert done.returncode == 2
     assert problem in done.stderr

@@ -4,6 +4,7 @@ import inspect
 import pickle
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from ..model.protocol import Calls
 from .branches import Brancher
-from .caller import Arguments, Caller, is_generator, watched
+from .caller import Arguments, Caller, Function, is_generator, watched
 
 Events = tuple[bytes, ...]
 _NOT_LOGGED = {type(None), np.random.Generator, np.random.RandomState, Brancher}
@@ -19,13 +20,19 @@ _Hook = Callable[[list[Any]], None]
 
 
 class LoggedRun:
-    """Runs a function again and again, each time on new copies of the same arguments."""
+    """Runs a function again and again, each time on new copies of the same arguments.
 
-    def __init__(self, caller: Caller, calls: Calls, arguments: Arguments) -> None:
+    With `one_instance`, the class is called only once, and its object keeps the updated arguments.
+    """
+
+    def __init__(
+        self, caller: Caller, calls: Calls, arguments: Arguments, one_instance: bool = False
+    ) -> None:
         assert calls.logged
-        self._caller, self._calls, self._arguments = caller, calls, arguments
+        self._caller = replace(caller, function=_once(caller.function)) if one_instance else caller
+        self._calls, self._arguments = calls, arguments
         self._position, self._method = calls.logged
-        changing = {self._position, *calls.watch.values()}
+        changing = {self._position} if one_instance else {self._position, *calls.watch.values()}
         self._copiers = [(position, _copier(arguments[position])) for position in changing]
         method = getattr(arguments[self._position], self._method)
         self._parameters = list(inspect.signature(method).parameters)
@@ -77,6 +84,18 @@ class LoggedRun:
                     table += slopes[name]
 
         return lambda rng: self.events(rng, partial(lay_slope, {}))
+
+
+def _once(function: Function) -> Function:
+    """A function that always gives the result of its first call."""
+    results: list[Any] = []
+
+    def first_result(*arguments: Any, **keywords: Any) -> Any:
+        if not results:
+            results.append(function(*arguments, **keywords))
+        return results[0]
+
+    return first_result
 
 
 def _copier(value: Any) -> Callable[[], Any]:

@@ -17,7 +17,7 @@ from . import trees
 from .branches import every_branch
 from .caller import Arguments, Caller
 from .check import Check, Dumps, Reference, Story
-from .declaration import Count, Text
+from .declaration import Count, Flag, Text
 from .logged_run import Events, LoggedRun
 from .runs_story import tell
 
@@ -35,10 +35,13 @@ class Runs(Check):
     `logs` names a method of one argument, as in "env.step". A run's events are the calls of that
     method, each with the updated arguments as they are then, and at last the result. Every event
     must be one that a reference can give, and must come about as often as it does there.
+
+    With `one_instance`, one object of the class plays all the runs, so a slow drift shows.
     """
 
     logs: Text
     runs: Count = 400
+    one_instance: Flag = False
 
     tag = "runs"
     random = has_story = True
@@ -49,9 +52,13 @@ class Runs(Check):
         if position is None or not all(hasattr(each[position], method) for each in inputs):
             raise AuthorError(f"logs: {self.logs!r} is not a method of one of {', '.join(names)}")
         watch = {other: at for other, at in calls.watch.items() if other != name}
-        draws = [self.runs] * len(inputs)
         return replace(
-            calls, inputs=dumps(inputs), watch=watch, draws=draws, logged=(position, method)
+            calls,
+            inputs=dumps(inputs),
+            watch=watch,
+            draws=[self.runs] * len(inputs),
+            logged=(position, method),
+            one_instance=self.one_instance,
         )
 
     def expect(self, calls: Calls, reference: Reference, seen: list[bytes]) -> list[bytes] | None:
@@ -69,8 +76,10 @@ class Runs(Check):
                 forms.append(trees.flatten(branches, merge))
             story = self.logs, logged.result_fields
             if not self.passes(encode([self.runs, forms, *story]), seen[case], reference.tolerance):
-                raise BadReference(f"does not draw from its RNG alone, in case {case + 1}")
-            if all(weight > 1 - 1e-9 for rows in forms for _, _, weight in rows):
+                drifts = "changes from run to run, or " if self.one_instance else ""
+                raise BadReference(f"{drifts}does not draw from its RNG alone, in case {case + 1}")
+            is_certain = all(weight > 1 - 1e-9 for rows in forms for _, _, weight in rows)
+            if is_certain and not self.one_instance:
                 calls.draws[case] = min(self.runs, max(2, _CERTAIN_EVENTS // len(forms[0])))
             expected.append(encode([calls.draws[case], forms, *story]))
         return expected
@@ -80,7 +89,7 @@ class Runs(Check):
         observations: list[Observation] = []
         for index, arguments in enumerate(caller.inputs(calls)):
             try:
-                logged = LoggedRun(caller, calls, arguments)
+                logged = LoggedRun(caller, calls, arguments, calls.one_instance)
                 observations.append(caller.sample(calls, index, logged.repeated, _encode_tree))
             except BaseException as error:
                 observations.append(caller.describe(error, index))

@@ -16,6 +16,7 @@ def quick_cases(exercise: ExerciseKey) -> list[Case]:
         (row, at): each.size
         for row, check in enumerate(exercise.public)
         if (kind := kind_of(check.calls)).exact and not (check.waived or kind.sequential)
+        if not check.calls.one_instance
         for at, each in enumerate(check.details())
         if not kind.random or check.calls.draws[at] <= (_FEW_RUNS if kind.has_story else _FEW_DRAWS)
     }

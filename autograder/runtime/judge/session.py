@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -57,7 +58,7 @@ class Failure(NamedTuple):
 
 @dataclass
 class Attempt:
-    """How one exercise did on one set of checks. Those after a stop were never run."""
+    """How one exercise did on one set of checks. Those that `seen` lacks did not finish."""
 
     exercise: ExerciseKey
     checks: list[CheckKey]
@@ -155,6 +156,9 @@ class Session:
         replies = self._run(exercise, counted, share * exercise.seconds, edit)
         try:
             for check in checks:
+                # An object that is wrong in ordinary cases often piles up work from run to run.
+                if check.calls.one_instance and attempt.seen and not attempt.passed[0]:
+                    break
                 attempt.add(check, Seen([]) if check.waived else next(replies))
         except Stopped as stop:
             attempt.stop = stop
@@ -213,15 +217,19 @@ class Session:
     def _run(
         self, exercise: ExerciseKey, checks: list[CheckKey], seconds: float, edit: int | None = None
     ) -> Iterator[Seen]:
-        calls = [check.calls for check in checks]
-        self._send(replace(self._request(exercise, calls, seconds), edit=edit))
-        for check in checks:
-            if check.calls.hidden:
-                host = Host(check.calls, self._unpickle)
-                seen = self._receive(Seen, host.answer)
-                yield replace(seen, observations=host.judge(seen.observations))
-            else:
-                yield self._receive(Seen, EarlyLooks(check, exercise.tolerance).answer)
+        """The runs of one instance are sent apart, and only if their results are asked for."""
+        for _, group in groupby(checks, lambda check: check.calls.one_instance):
+            sent = list(group)
+            calls = [check.calls for check in sent]
+            self._send(replace(self._request(exercise, calls, seconds), edit=edit))
+            yield from (self._seen(exercise, check) for check in sent)
+
+    def _seen(self, exercise: ExerciseKey, check: CheckKey) -> Seen:
+        if not check.calls.hidden:
+            return self._receive(Seen, EarlyLooks(check, exercise.tolerance).answer)
+        host = Host(check.calls, self._unpickle)
+        seen = self._receive(Seen, host.answer)
+        return replace(seen, observations=host.judge(seen.observations))
 
     def _receive(
         self, expected: type[_Expected], answer: Callable[[int, bytes], bytes] | None = None

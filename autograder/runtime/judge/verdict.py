@@ -133,7 +133,7 @@ class _Judge:
         result = self._result(name, _status(attempt))
         result.score = round(exercise.points * sum(passed) / len(passed), 6)
         result.checks = [
-            CheckResult(check.name, passed[at], ran=at <= len(attempt.seen))
+            CheckResult(check.name, passed[at], ran=at < len(attempt.seen) + bool(attempt.stop))
             for at, check in enumerate(checks)
         ]
         verdict = self._verdicts[name] = Verdict(result)

@@ -90,6 +90,7 @@ class Calls(Struct):
     seed: int = 0
     traced: bool = False  # A traced replay is observed after every call, up to its last stop.
     logged: tuple[int, str] | None = None  # The argument and its method whose calls are events.
+    one_instance: bool = False  # Whether the runs of a call share the object of the first run.
     remote: int = -1  # The position of the argument that stays with the judge.
     hidden: bytes = b""  # Those arguments, pickled. The judge empties this before it sends.
     # Keys of version 0.1.0 have the kind here. The update command of that version's handouts reads
