@@ -1,6 +1,6 @@
 """Checks and points for rlkit/control.py.
 
-A long greedy run has only one course, and tests the mechanics. A short run with random choices is
+A greedy run has only one course, and tests the mechanics. A short run with random choices is
 repeated, to test what the agent learns from while it explores, and how it explores.
 """
 
@@ -13,7 +13,7 @@ from numpy.random import RandomState
 from assignments import inputs
 from assignments.inputs import Calls
 from assignments.tapes import tape
-from autograder.authoring import RNG, Assignment, Exercise, Goal, Runs
+from autograder.authoring import RNG, Assignment, Cases, Exercise, Goal, Runs
 from rlkit import Table
 from rlkit.agents.whole import play_tape
 from rlkit.envs.mazes import random_maze
@@ -82,6 +82,23 @@ def runs(name: str, situations: Situations, count: int, sizes: Sequence[int] = (
     return Runs(name, calls, logs="env.step", runs=count)
 
 
+def long_run(*size: int, randomness: float = 0.0) -> Cases:
+    """One long episode and many short ones. No state comes often, so Q keeps every update's mark.
+
+    `randomness` is epsilon or the temperature. One action is so far ahead that it is always taken.
+    """
+
+    def calls(rs: RandomState) -> Calls:
+        behind = [rs.permutation([0, 40, 45]) for _ in range(270)]
+        Q = rs.randint(1000, 1600, (len(behind), 1)) / 100 - behind
+        short = [[state, 0] for state in range(2, 220)]
+        routes = rs.permutation(len(Q)).tolist(), *short, [0, 1, 0, 0, 1, 2]
+        env = tape(rs, Q.shape, *routes, rewards=[0.0, 0.0, -1.0, 1.0, -2.5, 3.75])
+        yield env, Q, *size, inputs.alpha(rs), inputs.gamma(rs), randomness, RNG
+
+    return Cases("a long run", calls)
+
+
 def many_episodes(*size: int) -> Runs:
     """One agent plays every run, so an epsilon that shrinks over time shows.
 
@@ -127,17 +144,18 @@ def mazes(rs: RandomState) -> Calls:
         yield UnknownWorld(random_maze(rs), budget=230), RNG
 
 
-def agent(name: str, points: float, *checks: Runs, starter: bool = False) -> Exercise:
+def agent(name: str, points: float, *checks: Runs | Cases, starter: bool = False) -> Exercise:
     return Exercise(
         name, points, checks, updates=["Q"], driver=play_tape, starter=starter, seconds=5
     )
 
 
-ONE_STEP = [
+ONE_STEP: list[Runs | Cases] = [
     runs("greedy runs", greedy, 2),
     runs("learning while exploring", exploring, 40),
     runs("ties", ties, 120),
     runs("how often it explores", repeated_choices, 480),
+    long_run(),
     many_episodes(),
 ]
 ASSIGNMENT = Assignment(
@@ -152,6 +170,7 @@ ASSIGNMENT = Assignment(
             runs("learning while exploring", exploring, 40, [2]),
             runs("ties", ties, 120, [2]),
             runs("how often it explores", repeated_choices, 480, [2]),
+            long_run(12),
             many_episodes(2),
         ),
         agent(
@@ -162,6 +181,7 @@ ASSIGNMENT = Assignment(
             runs("ties", ties, 120, [0]),
             runs("how often it explores", repeated_choices, 480, [0]),
             Runs("planning", planning, logs="env.step", runs=120),
+            long_run(0),
             many_episodes(0),
         ),
         agent(
@@ -169,6 +189,7 @@ ASSIGNMENT = Assignment(
             3,
             Runs("two episodes", two_episodes, logs="env.step", runs=20),
             Runs("choice of actions", softmax, logs="env.step", runs=200),
+            long_run(randomness=0.5),
             starter=True,
         ),
         Exercise(

@@ -1,25 +1,26 @@
 """An environment that plays back fixed episodes. The checks of whole agents use it."""
 
 import operator
-from dataclasses import dataclass
 
 from rlkit.core import RandomSource, Step
 
+# Each step is (state, reward, next_state, terminated).
+Episodes = tuple[tuple[tuple[int, float, int, bool], ...], ...]
 
-@dataclass
+
 class Tape:
     """Gives the same states and rewards in the same order, whatever actions are taken.
 
     An episode whose last step is not `terminated` ends by truncation.
     """
 
-    n_states: int
-    n_actions: int
-    # Each step is (state, reward, next_state, terminated).
-    episodes: tuple[tuple[tuple[int, float, int, bool], ...], ...]
-    truncated: bool = False
-    _episode: int = 0
-    _time: int = 0
+    def __init__(self, n_states: int, n_actions: int, episodes: Episodes) -> None:
+        self.n_states, self.n_actions, self.episodes = n_states, n_actions, episodes
+        self.truncated = False
+        self._episode = self._time = 0
+
+    def __repr__(self) -> str:
+        return f"Tape({sum(map(len, self.episodes))} steps in {len(self.episodes)} episodes)"
 
     def reset(self, rng: RandomSource) -> int:
         """Begin the next episode, unless no step of this one has been taken."""

@@ -82,6 +82,7 @@ STEP_SIZE = [
         "Never changes the table Q that it was given.",
         "Does your update assign to an entry of that table, or to a copy or a local name?",
         {"self.Q[$pair] += $change": "pass"},
+        {"Q, alpha, gamma, epsilon, rng": "Q.copy(), alpha, gamma, epsilon, rng"},
     ),
     Mistake(
         "Adds alpha times the target, without subtracting the old value.",
@@ -127,6 +128,22 @@ BOOTSTRAPS_AT_THE_END = Mistake(
     {"self.learn(reward)": "self.learn(reward + self.gamma * self.Q[self.pair[0]].max())"},
     {"self.experience(reward, None)": "self.experience(reward, self.pair[0])"},
 )
+STATE_ZERO = Mistake(
+    "Takes a next state of 0 for the end of the episode.",
+    "Is the state 0 true or false to Python?",
+    {"next_state is None": "not next_state"},
+    {"self.Q[state, action]": "(self.Q[state, action] if state else 0)"},
+    {"max(self.Q[state].tolist())": "(self.Q[state].max() if state else 0)"},
+)
+EXPECTED_TARGET = Mistake(
+    "Bootstraps from the mean over the next actions, as Expected Sarsa does.",
+    "Which action is the agent really about to take?",
+    {
+        "self.Q[state, action]": (
+            "(self.epsilon * self.Q[state].mean() + (1 - self.epsilon) * self.Q[state].max())"
+        )
+    },
+)
 SECOND_DRAW = Mistake(
     "Takes another action than the one that it learned from.",
     "The target uses A'. How many times does `step` choose an action?",
@@ -154,6 +171,7 @@ MAXIMUM = [
 SARSA = [
     SECOND_DRAW,
     GREEDY_TARGET,
+    EXPECTED_TARGET,
     FIRST_BEST,
     NO_LAST_UPDATE,
     BOOTSTRAPS_AT_THE_END,
@@ -227,6 +245,12 @@ N_STEP = [
     FIRST_BEST,
     SECOND_DRAW,
     GREEDY_TARGET,
+    EXPECTED_TARGET,
+    Mistake(
+        "Cuts the rewards to whole numbers.",
+        "Which type of number can the array that stores your rewards hold?",
+        {"self.rewards.append(reward)": "self.rewards.append(int(reward))"},
+    ),
     Mistake(
         NO_LAST_UPDATE.diagnosis,
         NO_LAST_UPDATE.hint,
@@ -339,11 +363,6 @@ DYNA = [
         "Where does your agent use planning_steps?",
         {"range(self.planning_steps)": "range(0)"},
     ),
-    Mistake(
-        "Takes a next state of 0 for the end of the episode.",
-        "Is the state 0 true or false to Python?",
-        {"next_state is None": "not next_state"},
-    ),
     NO_LAST_UPDATE,
     BOOTSTRAPS_AT_THE_END,
     *MAXIMUM,
@@ -360,9 +379,29 @@ MONTE_CARLO = [
         "The agent keeps two lists. What does each hold when the second episode starts?",
         {"self.pairs, self.rewards = [], []": "self.rewards = []"},
     ),
+    Mistake(
+        "Goes through the episode from the first step to the last.",
+        "When a pair comes twice in an episode, which of its two updates should come first?",
+        {
+            "for pair, paid in $steps:\n    G = $return_\n    $update": (
+                "returns = []\nfor pair, paid in $steps:\n    G = $return_\n"
+                "    returns.insert(0, (pair, G))\nfor pair, G in returns:\n    $update"
+            )
+        },
+    ),
+    Mistake(
+        "Updates a pair only for its first visit in an episode.",
+        "Which of an episode's steps does the docstring ask you to learn from?",
+        {
+            "for pair, paid in reversed(list($steps)):\n    G = $return_\n    $update": (
+                "for time, (pair, paid) in reversed(list(enumerate($steps))):\n    G = $return_\n"
+                "    if self.pairs.index(pair) == time:\n        $update"
+            )
+        },
+    ),
 ]
 
-SHARED = [NO_DISCOUNT, *STEP_SIZE, *EXPLORATION]
+SHARED = [NO_DISCOUNT, STATE_ZERO, *STEP_SIZE, *EXPLORATION]
 MISTAKES = {
     "SarsaAgent": [*SARSA, *STALE_PAIR, *SHARED],
     "QLearningAgent": [*Q_LEARNING, *STALE_PAIR, *SHARED],

@@ -12,7 +12,7 @@ from autograder.runtime.judge.session import Session
 from autograder.runtime.model.source import SourceFile
 from autograder.runtime.values.compare import tally_of
 from autograder.runtime.values.encoding import decode
-from autograder.runtime.values.frequencies import fits, looks
+from autograder.runtime.values.frequencies import alike_in_all, fits, looks
 from autograder.sandboxes.choice import launcher_for_own_code
 
 ROOT = Path(__file__).parents[2]
@@ -72,6 +72,20 @@ def test_a_sample_goes_on_until_it_holds_each_result_that_is_not_rare():
     assert not fits(0, 100, 0.02, part=1 / 3)
     assert fits(1, 100, 0.02, part=1 / 3)
     assert fits(0, 100, 0.002, part=1 / 3)
+
+
+@pytest.mark.parametrize("results", [2, 8, 30, 200])
+@pytest.mark.parametrize("draws", [20, 40, 480])
+def test_two_samples_of_one_sampler_are_alike_in_all(results, draws):
+    rng = np.random.default_rng(results + draws)
+    for chances in rng.dirichlet(np.ones(results), 50):
+        counts = rng.multinomial(draws, chances, 2).T
+        assert alike_in_all(counts[counts.any(axis=1)].tolist())
+
+
+def test_small_differences_between_two_samples_add_up():
+    assert alike_in_all([(5, 0), (0, 5)])
+    assert not alike_in_all([(5, 0), (0, 5)] * 8)
 
 
 @pytest.fixture

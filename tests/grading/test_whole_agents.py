@@ -47,3 +47,18 @@ def test_an_agent_that_piles_up_steps_is_told_so_and_not_timed_out(judge):
     [result] = judge(piling, ["NStepSarsaAgent"], "control").values()
     assert (result.status, result.checks[-1].ran) == ("failed", False)
     assert result.diagnosis == "Carries steps over from one episode into the next."
+
+
+@pytest.mark.parametrize(
+    ("method", "line"),
+    [
+        (END, f"{COUNT}; self.alpha /= 1 + (self.k == 200)"),
+        (STEP, f"{COUNT}; reward = reward if self.k < 250 else -1"),
+        (STEP, "state %= 256"),
+        (END, "if not reward: return"),
+    ],
+)
+def test_a_fault_that_needs_a_long_run_costs_points(judge, method, line):
+    results = judge(with_line(method, line), [*AGENTS, "MonteCarloAgent"], "control")
+    for result in results.values():
+        assert "a long run" in [each.name for each in result.checks if not each.passed]

@@ -13,7 +13,7 @@ from msgspec import Raw
 
 from ..model.key import Tolerance
 from ..values.compare import matches, passes
-from ..values.frequencies import alike, fits
+from ..values.frequencies import alike, alike_in_all, fits
 
 
 @dataclass(eq=False)
@@ -136,11 +136,14 @@ def _unlikely_call(
 def same_behaviour(first: Node, second: Node, tolerance: Tolerance) -> bool:
     """Whether two samples of runs could have come from the same code."""
     runs, pending = int(first.weight), [([first], [second])]
-    alone = [0, 0]  # So many runs of each sample went where no run of the other did.
+    ends: list[tuple[int, int]] = []  # The runs of each sample that end or part at each place.
     for ours, theirs in pending:
         patterns = [child for node in ours for child in node.children]
         own, _ = _assign(patterns, ours, tolerance, nearest=False)
         groups, others = _assign(patterns, theirs, tolerance, nearest=False)
+        ends += [(0, int(node.weight)) for node in others]
+        if not (patterns or others):
+            ends.append((_weight(ours), _weight(theirs)))
         for one, other in [*zip(own, groups), ([], others)]:
             counts = _weight(one), _weight(other)
             # With very few runs, all against none is as strong as the evidence gets.
@@ -148,9 +151,11 @@ def same_behaviour(first: Node, second: Node, tolerance: Tolerance) -> bool:
                 return False
             if one and other:
                 pending.append((one, other))
-            else:
-                alone[bool(other)] += sum(counts)
-    return max(alone) <= runs and alike(alone[0], alone[1], runs)
+            elif one:
+                ends.append(counts)
+    # So many runs of each sample went where no run of the other did.
+    alone = sum(a for a, b in ends if not b), sum(b for a, b in ends if not a)
+    return max(alone) <= runs and alike(*alone, runs) and alike_in_all(ends)
 
 
 def _weight(nodes: list[Node]) -> int:

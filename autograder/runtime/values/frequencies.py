@@ -5,6 +5,7 @@ Only a complete sample can fail, so the early looks never reject a right answer.
 """
 
 import math
+from collections.abc import Iterable
 
 # By Chernoff's bound, a right count is this surprising with probability under 2 exp(-29.5), or
 # 3.1e-13. Over 3,000 possible results in an assignment, that stays under 1e-9.
@@ -56,3 +57,12 @@ def alike(first: int, second: int, draws: int) -> bool:
     """Whether two counts could come from one probability."""
     pooled = (first + second) / (2 * draws)
     return _surprise(first, draws, pooled) + _surprise(second, draws, pooled) < _DIFFERENT_SAMPLES
+
+
+def alike_in_all(counts: Iterable[tuple[int, int]]) -> bool:
+    """Whether two samples of one size could be alike, given how often each holds each result.
+
+    Many small differences add up here. By chance, a result adds less than 1 on average.
+    """
+    excess = (_surprise(first, first + second, 0.5) - 1 for first, second in counts)
+    return sum(excess) < _DIFFERENT_SAMPLES
