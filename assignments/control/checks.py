@@ -106,8 +106,8 @@ def many_episodes(*size: int) -> Runs:
     """
 
     def calls(rs: RandomState) -> Calls:
-        Q = np.array([[40.0, -90, -80, -70], np.zeros(4)])
-        yield tape(rs, Q.shape, [0, 0, 0, 1]), Q, *size, 1e-20, inputs.gamma(rs), 1.0, RNG
+        Q = np.array([[40.0, -90, -80, -70, -60, -50], np.zeros(6)])
+        yield tape(rs, Q.shape, [0, 0, 1]), Q, *size, 1e-20, inputs.gamma(rs), 1.0, RNG
 
     return Runs("exploring over many episodes", calls, logs="env.step", runs=480, one_instance=True)
 
