@@ -54,7 +54,7 @@ def exploring(rs: RandomState) -> Iterator[Situation]:
 
 def ties(rs: RandomState) -> Iterator[Situation]:
     """The same tie twice, which must be broken afresh, and then a tie of many actions."""
-    Q = np.array([[-2.0, 1.0, 1.0], [-4.0, 3.0, 3.0], [0.0, 0.0, 0.0]])
+    Q = np.array([[-2.0, 0.0, 0.0], [-4.0, 3.0, 3.0], [0.0, 0.0, 0.0]])
     yield tape(rs, Q.shape, [0, 1, 2]), Q, 0.0
     yield tape(rs, (2, 10), [0, 1]), np.zeros((2, 10)), 0.0
 
@@ -118,6 +118,7 @@ def planning(rs: RandomState) -> Calls:
         (3, [[0, 2]] * 4 + [[1, 2]]),  # One pair is seen often, with different rewards.
         (2, [[0, 1, 2]]),
         (1, [[0, 3], [1, 2, 3]]),
+        (1, [[0, 2], [0, 1, 2]]),  # A pair ends one episode, and not the next.
     ]:
         # Action 1 is so far behind that no update makes it the greedy one.
         Q = inputs.values(rs, (4, 2)) - [0, 30]

@@ -43,6 +43,11 @@ EXPLORATION = [
         {"rng.random() < epsilon": "rng.normal() < epsilon"},
     ),
     Mistake(
+        "Acts at random whenever the best value is 0.",
+        "In the row [-2, 0, 0], which actions may a greedy agent take?",
+        {"explores or $best": "explores or not max(row) or $best"},
+    ),
+    Mistake(
         "Never explores the last action.",
         "Does the function that draws your action include its upper bound?",
         {"explores or $best": "action < len(row) - 1 if explores else $best"},
@@ -221,9 +226,14 @@ N_STEP = [
         "What do your lists hold when the second episode starts?",
         {
             "self.pairs, self.rewards = [], []": "pass",
-            "len(self.rewards) == self.n": ("len(self.rewards) >= self.n"),
+            "len(self.rewards) == self.n": "len(self.rewards) >= self.n",
         },
         {"self.pairs, self.rewards = [], []": "pass"},
+        {
+            "self.pairs, self.rewards = [], []": "pass",
+            "len(self.rewards) == self.n": "len(self.rewards) >= self.n",
+            "self.gamma ** len(rewards)": "self.gamma**self.n",
+        },
         {
             "self.pairs, self.rewards = [], []": (
                 "keep = self.n - 1\n"
@@ -309,6 +319,16 @@ DYNA = [
         "Keeps the first outcome of each pair, and never replaces it.",
         "If the world changes, which outcome should the model hold?",
         {"$actions[self.pair[1]] = $outcome": "$actions.setdefault(self.pair[1], $outcome)"},
+    ),
+    Mistake(
+        "Never takes back the mark that says that a pair ended an episode.",
+        "When a pair has a new outcome, which parts of the old one does your model replace?",
+        {
+            "$actions[self.pair[1]] = $outcome": (
+                "ended = $actions.get(self.pair[1], (0, 0))[1] is None\n"
+                "$actions[self.pair[1]] = reward, None if ended else next_state"
+            )
+        },
     ),
     Mistake(
         "Plans with outcomes that newer ones should have replaced.",

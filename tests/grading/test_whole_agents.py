@@ -46,6 +46,7 @@ def test_an_agent_that_piles_up_steps_is_told_so_and_not_timed_out(judge):
     piling = REFERENCE.replace("self.pairs, self.rewards = [], []", "pass")
     [result] = judge(piling, ["NStepSarsaAgent"], "control").values()
     assert (result.status, result.checks[-1].ran) == ("failed", False)
+    assert result.feedback.startswith("Greedy runs")  # The long run fails too, but is hard to read.
     assert result.diagnosis == "Carries steps over from one episode into the next."
 
 

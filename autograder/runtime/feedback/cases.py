@@ -43,13 +43,14 @@ def smallest_failure(attempt: Attempt) -> Failure:
     errors = [each for each in failures if isinstance(each.observation, Raised)]
     if not failures:
         return attempt.failures()[0]
-    return min(errors or failures, key=_size)
+    # A story leaves its longest argument out of the details, so its size shows only in bytes.
+    in_bytes = any(kind_of(each.check.calls).has_story for each in failures)
 
+    def size(failure: Failure) -> int:
+        detail = failure.check.details()[failure.call]
+        return len(detail.before) + len(detail.expected) if in_bytes else detail.size
 
-def _size(failure: Failure) -> int:
-    """A story leaves its longest argument out of the details, but expects more if that is long."""
-    detail = failure.check.details()[failure.call]
-    return len(detail.expected) if kind_of(failure.check.calls).has_story else detail.size
+    return min(errors or failures, key=size)
 
 
 def only_results(exercise: ExerciseKey, calls: Calls) -> Calls:

@@ -18,9 +18,9 @@ _SEEDED = {"Generator", "Random", "RandomState", "default_rng"}
 def habits_of(script: Script, answer: Statement) -> dict[Habit, tuple[int, int]]:
     """The cell and the line at which an answer, or a helper of it, first shows each habit."""
     found: dict[Habit, tuple[int, int]] = {}
-    reached = [answer]
+    reached, imports_random = [answer], any(map(_RANDOM_IMPORT.search, script.file.cells))
     for statement in reached:
-        for habit, node in _habits(script, statement):
+        for habit, node in _habits(script, statement, imports_random):
             found.setdefault(habit, (statement.cell, node.lineno))
         for name in sorted(statement.reads):
             reached += [
@@ -31,7 +31,9 @@ def habits_of(script: Script, answer: Statement) -> dict[Habit, tuple[int, int]]
     return found
 
 
-def _habits(script: Script, statement: Statement) -> Iterator[tuple[Habit, ast.stmt | ast.expr]]:
+def _habits(
+    script: Script, statement: Statement, imports_random: bool
+) -> Iterator[tuple[Habit, ast.stmt | ast.expr]]:
     """The text is searched first, because walking every tree would slow grading down."""
     if "NotImplementedError" in statement.text:
         yield from (("leftover_raise", body[-1]) for body in leftover_raises(statement.node))
@@ -39,7 +41,7 @@ def _habits(script: Script, statement: Statement) -> Iterator[tuple[Habit, ast.s
         for node in ast.walk(statement.node):
             if isinstance(node, ast.UnaryOp) and _is_sentinel(node):
                 yield "sentinel", node
-    if "random." in statement.text or any(map(_RANDOM_IMPORT.search, script.file.cells)):
+    if imports_random or "random." in statement.text:
         for node in ast.walk(statement.node):
             if isinstance(node, ast.Call) and _draws_globally(script, statement, node):
                 yield "global_random", node
