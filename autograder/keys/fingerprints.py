@@ -66,12 +66,14 @@ class Fingerprinter:
 
     def draws(self, mistake: Caller) -> Fingerprint:
         """The observations of the checks that draw at random. They are too rich for a sketch."""
-        return [
-            self._samples(mistake, key)
-            if (kind := kind_of(key.calls)).random and kind.exact
-            else []
-            for key in self.exercise.public
-        ]
+        rows: Fingerprint = []
+        for key in self.exercise.public:
+            kind = kind_of(key.calls)
+            is_run = not key.calls.one_instance or self._draws_rightly(rows[:1])  # As in grading.
+            rows.append(
+                self._samples(mistake, key) if kind.random and kind.exact and is_run else []
+            )
+        return rows
 
     def _samples(self, mistake: Caller, check: CheckKey) -> list[Observation | None]:
         """A mistake is right in most cases. Their samples stop early, and need not be kept."""
