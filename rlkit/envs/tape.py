@@ -19,9 +19,6 @@ class Tape:
         self.truncated = False
         self._episode = self._time = 0
 
-    def __repr__(self) -> str:
-        return f"Tape({sum(map(len, self.episodes))} steps in {len(self.episodes)} episodes)"
-
     def reset(self, rng: RandomSource) -> int:
         """Begin the next episode, unless no step of this one has been taken."""
         rng.random()  # A real environment draws too, so no agent may rely on the order of draws.
